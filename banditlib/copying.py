@@ -13,8 +13,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from .introspection import is_readers, outside_values
-from .packing import Packer, Unpacker, class_data, follows_copy
+from .introspection import assigned_names, is_readers, outside_values
+from .packing import IMMUTABLE, Packer, Unpacker, class_data, follows_copy
+from .validation import NUMBERS
 
 T = TypeVar("T")
 MUTABLE = (list, dict, set, deque, np.ndarray)
@@ -36,7 +37,7 @@ class Original(Generic[T]):
         try:
             survey = Packer({}, thing)  # finds the objects, classes and functions involved
             self.attributes = {cls: class_data(cls) for cls in survey.classes}
-            self.variables = outside_references(survey)
+            self.variables, self.left_alone = outside_variables(survey)
             values = [variable.value for variable in self.variables]
             packed = Packer(survey.held, (thing, self.attributes, values))
         except (TypeError, pickle.PicklingError) as error:
@@ -51,6 +52,14 @@ class Original(Generic[T]):
 
     def copy(self) -> T:
         return self.unpack()[0]
+
+    def is_like(self, other: "Original[T]") -> bool:
+        """Whether the two would give equal copies."""
+
+        def parts(original: Original[T]) -> list[object]:
+            return [v.tobytes() if type(v) is np.ndarray else id(v) for v in original.shared]
+
+        return self.data == other.data and parts(self) == parts(other)
 
     @contextmanager
     def fresh_start(self) -> Iterator[T]:
@@ -84,6 +93,9 @@ class Variable:
     def __init__(self, function: FunctionType, name: str, value: object) -> None:
         self.function, self.name, self.value = function, name, value
 
+    def get(self) -> object:
+        return dict(outside_values(self.function))[self.name]
+
     def set(self, value: object) -> None:
         enclosed, cells = self.function.__code__.co_freevars, self.function.__closure__ or ()
         if self.name == "__defaults__":
@@ -94,18 +106,26 @@ class Variable:
             self.function.__globals__[self.name] = value
 
 
-def outside_references(survey: Packer) -> list[Variable]:
-    """The variables through which the reader's methods, or their helpers, reach a run's state."""
+def outside_variables(survey: Packer) -> tuple[list[Variable], list[Variable]]:
+    """The variables that the reader's methods use, or their helpers, and that a run could change.
+
+    First come those through which they reach the run's own state, and then the others.
+    """
     members = [member for cls in survey.classes for member in vars(cls).values()]
     queue = [getattr(member, "fget", getattr(member, "__func__", member)) for member in members]
-    seen, found = set(), []
+    seen, assigned, own, others = set(), set[str](), list[Variable](), list[Variable]()
     for function in queue:
         if isinstance(function, FunctionType) and function not in seen and is_readers(function):
             seen.add(function)
+            assigned |= assigned_names(function.__code__)
             if any(isinstance(value, MUTABLE) for value in function.__defaults__ or ()):
-                found.append(Variable(function, "__defaults__", function.__defaults__))
+                own.append(Variable(function, "__defaults__", function.__defaults__))
             for name, value in outside_values(function):
                 queue.append(value)
-                if follows_copy(value, survey.held):
-                    found.append(Variable(function, name, value))
-    return found
+                variable = Variable(function, name, value)
+                (own if follows_copy(value, survey.held) else others).append(variable)
+    return own, [v for v in others if v.name in assigned or can_change(v.value)]
+
+
+def can_change(value: object) -> bool:
+    return not (value is None or callable(value) or isinstance(value, (*IMMUTABLE, *NUMBERS)))

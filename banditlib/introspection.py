@@ -25,6 +25,13 @@ def global_names(code: CodeType) -> list[str]:
     return sorted({step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL"})
 
 
+@cache
+def assigned_names(code: CodeType) -> frozenset[str]:
+    """The globals and enclosed variables that the code assigns to."""
+    stores = ("STORE_GLOBAL", "STORE_DEREF")
+    return frozenset(step.argval for step in instructions(code) if step.opname in stores)
+
+
 def outside_values(function: FunctionType) -> Iterator[tuple[str, object]]:
     """The globals and enclosed variables that the function uses, by name."""
     for name in global_names(function.__code__):
@@ -50,11 +57,29 @@ def home(value: ModuleType | type | FunctionType) -> str:
 
 
 def is_readers(value: type | FunctionType) -> bool:
-    """Whether the reader wrote this, as against Python, this library or an installed package."""
+    """Whether the reader wrote this, as against Python, this library or an installed package.
+
+    An agent or a bandit counts as the reader's wherever it is installed, and so does its module.
+    """
     if home(value) == "banditlib" or home(value) in sys.stdlib_module_names:
         return False
-    file = getattr(sys.modules.get(module_of(value)), "__file__", None) or ""
-    return home(value) == "__main__" or not file.startswith(INSTALLED)
+    module = sys.modules.get(module_of(value))
+    if home(value) == "__main__" or not (getattr(module, "__file__", "") or "").startswith(
+        INSTALLED
+    ):
+        return True
+    return has_players(module)
+
+
+@cache
+def has_players(module: ModuleType) -> bool:
+    """Whether a module defines an agent or a bandit."""
+    classes = [v for v in vars(module).values() if isinstance(v, type)]
+    return any(
+        cls.__module__ == module.__name__ and all(hasattr(cls, method) for method in methods)
+        for cls in classes
+        for methods in (("start", "select", "update"), ("reset", "pull"))
+    )
 
 
 def is_library(thing: object) -> bool:

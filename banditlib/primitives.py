@@ -3,16 +3,34 @@
 ``compiler.replacements`` has the form of each that is quickest compiled.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain, repeat
 from operator import index
 from typing import Any, TypeVar
 
 import numpy as np
 
-from .validation import Array, as_list, require_arm
+from .validation import Array, Rng, as_list, require_arm
 
 T = TypeVar("T")
-LANES = 8  # sums that a processor can keep going at once
+AHEAD = 256  # numbers; a power of two
+
+
+class Prefetched(Rng):
+    """Draws ahead. Code that makes only one kind of single draw gets the usual numbers."""
+
+    @cached_property
+    def standard_normal(self) -> Callable[[], float]:  # type: ignore[override]
+        return singly(Rng(self.bit_generator).standard_normal)
+
+    @cached_property
+    def random(self) -> Callable[[], float]:  # type: ignore[override]
+        return singly(Rng(self.bit_generator).random)
+
+
+def singly(draw: Callable[[int], Array]) -> Callable[[], float]:
+    return chain.from_iterable(draw(size).tolist() for size in repeat(AHEAD)).__next__
 
 
 def largest(values: Array) -> float:
@@ -63,21 +81,15 @@ def snapshot(context: Array, agent: object) -> Array:
     return np.array(context)
 
 
-def each_step(trail: Array) -> Iterable[Any]:
-    """The places in ``trail``. NumPy takes them all at once, as one slice."""
+def each_place(values: Array) -> Iterable[Any]:
+    """The places in ``values``. NumPy takes them all at once, as one slice."""
     return [slice(None)]
 
 
-def extremes(values: Array) -> tuple[float, float]:
-    """The least and the greatest value."""
-    return np.minimum.reduce(values), np.maximum.reduce(values)
+def by_column(rows: Array, width: int, first: int) -> tuple[Array, Array, Array]:
+    """For rows laid end to end: each column's least, its greatest, and its sum from row ``first``.
 
-
-def total(values: Array) -> float:
-    """The sum, in an order that compiled code can match to the last bit.
-
-    The values are dealt into ``LANES`` sums. Those are added up, and then the values left over.
+    The sum is taken in order, so that compiled code can match it to the last bit.
     """
-    dealt = len(values) - len(values) % LANES
-    sums = np.bincount(np.arange(dealt) % LANES, values[:dealt], LANES)
-    return float(np.concatenate([sums, values[dealt:]]).cumsum()[-1])
+    columns = np.reshape(rows, (-1, width)).T.copy()
+    return columns.min(1), columns.max(1), columns[:, first:].cumsum(1)[:, -1]

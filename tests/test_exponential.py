@@ -1,4 +1,4 @@
-"""The compiler's own exp, against Python's."""
+"""The compiler's own exponential, against Python's."""
 
 import math
 
@@ -12,9 +12,12 @@ def compiled(function):
     return np.vectorize(numba.njit(function, fastmath={"contract"}))
 
 
-def test_exp_is_right_to_the_digits_that_its_argument_has():
-    exp, x = compiled(exponential.exp), np.random.default_rng(0).uniform(-50, 50, 5000)
-    np.testing.assert_allclose(exp(x), np.exp(x), rtol=1e-14)
+def test_the_power_is_right_over_the_whole_range_that_it_is_given():
+    power = compiled(exponential.power_of_two)
+    x = np.random.default_rng(0).uniform(
+        exponential.LEAST_EXPONENT, exponential.SAFE_EXPONENT, 5000
+    )
+    np.testing.assert_allclose(power(x), np.exp2(x), rtol=1e-15)
     with np.errstate(all="ignore"):
-        ends = exp([0.0, -800, -math.inf, 800, math.nan])
-    np.testing.assert_array_equal(ends, [1, 0, 0, math.inf, math.nan])
+        ends = power([0.0, 0.5, 1.5, -2.5, -860, math.nan])
+    np.testing.assert_allclose(ends, [1, 2**0.5, 2**1.5, 2**-2.5, 2.0**-860, math.nan], rtol=1e-15)

@@ -3,12 +3,14 @@
 import functools
 import random
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 from catalogue import assert_same, coins
 
 import banditlib as bl
+from banditlib import introspection
 from banditlib.copying import fresh_copy
 
 SIZE = {"runs": 4, "steps": 30, "rng": 0}
@@ -209,6 +211,80 @@ class Interrupted(Counting):
 
 def test_other_threads_cannot_disturb_the_random_module():
     assert_same(*(bl.simulate(Interrupted(noisy), coins(), **SIZE) for noisy in (True, False)))
+
+
+OUTSIDE = """
+import itertools, numpy as np, banditlib as bl
+Q, t, notes, memo, clock = np.zeros(3), 0, [], {{}}, itertools.count()
+def helper():
+    return len(notes)
+class Mine:
+    def start(self, k):
+        global t
+        {}
+    def select(self, rng):
+        return {}
+    def update(self, arm, reward):
+        global t
+        Q[arm] += 0.1 * (reward - Q[arm])
+        t += 1
+        notes.append(arm)
+"""
+
+
+def with_globals(start, choice):
+    scope = {}
+    exec(OUTSIDE.format(start, choice), scope)
+    return scope
+
+
+@pytest.mark.parametrize("wrap", [lambda agent: agent, bl.Delayed, bl.PerContext])
+@pytest.mark.parametrize(
+    "choice", ["bl.argmax(Q, rng)", "int(t < 10)", "int(helper() < 10)", "int(next(clock) < 10)"]
+)
+def test_runs_that_learn_from_each_other_through_a_global_are_refused(choice, wrap):
+    with pytest.raises(ValueError, match=r"not independent.* in Q and (clock and )?notes and t\."):
+        bl.simulate(wrap(with_globals("pass", choice)["Mine"]()), coins(), **SIZE)
+
+
+@pytest.mark.parametrize(
+    ("start", "choice"),
+    [
+        ("pass", "1"),
+        ("Q[:], t = 0, 0", "bl.argmax(Q, rng) if t > 5 else 2"),
+        ("pass", "memo.setdefault('best', 1)"),
+        ("pass", "int(np.random.default_rng().integers(3))"),  # it differs, but not for the notes
+    ],
+)
+def test_notes_in_globals_come_out_whole_and_only_once(start, choice):
+    scope = with_globals(start, choice)
+    results = bl.simulate(scope["Mine"](), coins(), **SIZE, history=True)
+    assert scope["notes"] == results.history.arm.tolist()
+
+
+def test_an_object_that_is_its_own_copy_is_shared_on_purpose():
+    class Shared:
+        t = 0
+
+        def __deepcopy__(self, memo):
+            return self
+
+    class Remembers(Counting):
+        def __init__(self):
+            self.shared = Shared()
+
+        def tick(self):
+            self.shared.t += 1
+            return self.shared.t
+
+    assert (bl.simulate(Remembers(), coins(), **SIZE).runs.optimal * 30).tolist() == [10, 0, 0, 0]
+
+
+def test_an_installed_agent_begins_afresh_too(monkeypatch):
+    monkeypatch.setattr(introspection, "INSTALLED", (str(Path(__file__).parent),))
+    assert (bl.simulate(InAListOfItsClass(), coins(), **SIZE).runs.optimal * 30).tolist() == [
+        10
+    ] * 4
 
 
 def test_a_read_only_table_is_shared_and_any_other_is_copied():

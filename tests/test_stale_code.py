@@ -156,7 +156,7 @@ def test_a_new_process_loads_from_the_cache(copy, warm):
     [
         ("agents/action_values.py", "return 1 / float", "return 0.01 / float"),
         ("choice.py", "int(rng.random() * k)", "int((1 - rng.random()) * k)"),
-        ("simulation/loop.py", "regret + gap", "regret + 2 * gap"),
+        ("simulation/loop.py", "regret += gap", "regret += 2 * gap"),
     ],
 )
 def test_an_edit_to_the_library_takes_effect(copy, warm, file, old, new):

@@ -7,10 +7,12 @@ From a function to machine code:
     ``functions`` makes the copy to compile. ``pipeline`` takes it through ``inheritance`` and
     ``rewrites`` (for what Numba lacks), ``checks``, ``guards`` and ``unassigned`` (for what it
     would get wrong) and ``branches``. ``refusals`` words what cannot be compiled.
+    ``lookups`` shortens Numba's part and ``libraries`` LLVM's.
     ``numba_types`` names the objects that they handle.
 What compiled code is given:
     ``instances`` and ``fields`` (objects), ``streams`` and ``draws`` (random numbers),
-    ``replacements`` (the primitives), and for speed ``shortcuts``, ``vectors`` and ``exponential``.
+    ``replacements`` (the primitives), and for speed ``shortcuts``, ``vectors``, ``lanes`` and
+    ``exponential``.
 The whole loop:
     ``kernels`` finds or builds it, ``arguments`` carries values in, and ``disk`` keeps it.
 """

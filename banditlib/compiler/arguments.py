@@ -1,24 +1,25 @@
-"""Carries a loop's arguments into compiled code as one row of words: numbers and addresses.
+"""Carries a loop's arguments into compiled code as rows of words: numbers and addresses.
 
 Numba would unpack and count references to each array, which is slow to compile and slows the loop.
 """
 
-from collections.abc import Hashable, Iterator
-from itertools import count
+from collections.abc import Hashable
 from typing import Any
 
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.core import cgutils, imputils
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import NativeValue, infer_getattr, models, register_model, unbox
 
 from ..validation import Rng
-from .fields import WORD_TYPE, make_array
+from .fields import address, make_array, unchanging
 from .instances import Instance
-from .layout import Layout
-from .numba_types import Builder, Compiled, Context, Signature, Type, Value, Values
-from .streams import STREAM, state_of
+from .layout import WORD, Layout
+from .numba_types import Builder, Context, Type, Value
+from .reach import digest
+from .streams import state_of, stream_type
 
 
 class Borrowed(types.Array):
@@ -37,6 +38,43 @@ class BorrowedModel(models.ArrayModel):
         return False
 
 
+class Row(types.Type):
+    """A named tuple. Its value is the address of its words, which are read as they are needed."""
+
+    def __init__(self, members: dict[str, Type]) -> None:
+        self.members = members
+        super().__init__(f"Row_{digest(tuple((n, kind.name) for n, kind in members.items()))}")
+
+    @property
+    def key(self) -> Hashable:
+        return tuple(self.members.items())
+
+
+register_model(Row)(models.OpaqueModel)
+unbox(Row)(lambda _, number, c: NativeValue(c.pyapi.long_as_voidptr(number)))
+
+
+@infer_getattr
+class Members(AttributeTemplate):
+    key = Row
+
+    def generic_resolve(self, row: Row, name: str) -> Type:
+        return row.members.get(name)
+
+
+@imputils.lower_getattr_generic(Row)
+def member(context: Context, builder: Builder, row: Row, start: Value, name: str) -> Value:
+    kind, lengths = row.members[name], [1 + getattr(m, "ndim", 0) for m in row.members.values()]
+    place = list(row.members).index(name)
+    word, *shape = (
+        unchanging(builder, builder.load(address(builder, start, WORD * i)))
+        for i in range(sum(lengths[:place]), sum(lengths[: place + 1]))
+    )
+    if isinstance(kind, types.Array):
+        return make_array(context, builder, kind, builder.inttoptr(word, cgutils.voidptr_t), shape)
+    return word if kind == types.int64 else builder.inttoptr(word, context.get_value_type(kind))
+
+
 def kind_of(value: object) -> Hashable:
     """All that ``type_of`` depends on, which is much quicker to find."""
     if isinstance(value, tuple):
@@ -46,50 +84,26 @@ def kind_of(value: object) -> Hashable:
     return value.key if isinstance(value, Layout) else type(value).__name__
 
 
-def type_of(value: object) -> Type:
-    if isinstance(value, tuple):
-        return types.BaseTuple.from_types([type_of(item) for item in value], type(value))
+def type_of(value: Any) -> Type:
+    if hasattr(value, "_asdict"):
+        return Row({name: type_of(item) for name, item in value._asdict().items()})
     if isinstance(value, Layout):
         return Instance(value)
     if isinstance(value, np.ndarray):
         return Borrowed(numba.typeof(value))
-    return STREAM if isinstance(value, Rng) else numba.typeof(value)
+    return stream_type(value) if isinstance(value, Rng) else numba.typeof(value)
 
 
-def words_of(value: Any, kept: list[object]) -> Iterator[int]:
-    """The words for a value. ``kept`` gets what must stay alive while they are in use."""
+def passed(value: object, kept: list[np.ndarray]) -> object:
+    """What compiled code is given for a value. ``kept`` gets what must stay alive meanwhile."""
     if isinstance(value, tuple):
+        words: list[object] = []
         for item in value:
-            yield from words_of(item, kept)
+            is_array = isinstance(item, np.ndarray)
+            words += (item.ctypes.data, *item.shape) if is_array else (passed(item, kept),)
+        kept.append(np.array(words, np.int64))
     elif isinstance(value, Rng):
-        kept.append(state := state_of(value))
-        yield state.ctypes.data
-    elif isinstance(value, np.ndarray):
-        yield from (value.ctypes.data, *value.shape)
+        kept.append(state_of(value))
     else:
-        yield value if isinstance(value, int) else 0
-
-
-def reader_of(whole: Type) -> Compiled:
-    """A compiled function from the address of the words to a value of the type ``whole``."""
-
-    def lower(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
-        start = builder.inttoptr(args[0], WORD_TYPE.as_pointer())
-        words = (builder.load(builder.gep(start, [WORD_TYPE(i)])) for i in count())
-
-        def read(kind: Type) -> Value:
-            if isinstance(kind, types.BaseTuple):
-                return context.make_tuple(builder, kind, [read(item) for item in kind])
-            word = next(words)
-            if isinstance(kind, types.Array):
-                data = builder.inttoptr(word, cgutils.voidptr_t)
-                return make_array(
-                    context, builder, kind, data, [next(words) for _ in range(kind.ndim)]
-                )
-            if isinstance(kind, types.Integer | types.Boolean):
-                return context.cast(builder, word, types.int64, kind)
-            return builder.inttoptr(word, context.get_value_type(kind))
-
-        return read(whole)
-
-    return intrinsic(lambda typing_context, address: (whole(types.int64), lower))
+        return 0 if isinstance(value, Layout) else value
+    return kept[-1].ctypes.data

@@ -11,6 +11,8 @@ from .functions import is_ours, jit
 from .numba_types import Block, Compilation, Compiled, Function, Statement, Variable
 from .rewrites import constant
 
+SIGN_BIT = 63
+
 
 def remove_branches(state: Compilation) -> None:
     function = state.func_ir
@@ -39,8 +41,8 @@ def remove_negation(block: Block, yes: Block) -> None:
                 finish(block, yes, steps[-1].target, jit(negated_if), [x])
 
 
-def negated_if(condition: bool, x: float) -> float:
-    return x * (1 - 2 * condition)
+def negated_if(condition: bool, x: float) -> Any:
+    return exponential.same_bits(exponential.same_bits(x) ^ (condition != 0) << SIGN_BIT)
 
 
 def is_negation(step: Statement) -> bool:

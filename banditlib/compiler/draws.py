@@ -14,16 +14,40 @@ from numba import types
 from numba.extending import overload_method
 from numba.np.random import distributions, generator_core
 
+from ..primitives import AHEAD
 from ..validation import Rng
 from .functions import OPTIONS, by_type
 from .numba_types import Body, Type
 from .replacements import absent
-from .streams import Stream, Words, numbas, words
+from .shortcuts import variant
+from .streams import (
+    DRAWS,
+    TAKEN,
+    PrefetchedStream,
+    Stream,
+    Words,
+    floats,
+    ints,
+    numbas,
+    scratch_state,
+    words,
+)
 
 Size = int | tuple[int, ...] | None
 
-compiled = numba.njit(**OPTIONS)
-one_normal = compiled(distributions.random_standard_normal)
+compiled, not_inlined = numba.njit(**OPTIONS), numba.njit(**OPTIONS | {"forceinline": False})
+# Numba would compare these limits as floats, since they are unsigned and the draw is not.
+LIMITS = distributions.ki_double.astype(np.int64)
+one_normal = compiled(variant(distributions.random_standard_normal, ki_double=LIMITS))
+# Numba's own pipeline would take twice as long over these, and branch on each normal's sign.
+one_gamma = compiled(
+    variant(
+        distributions.random_standard_gamma,
+        random_standard_normal=one_normal,
+        random_standard_exponential=compiled(distributions.random_standard_exponential),
+    )
+)
+one_beta = compiled(variant(distributions.random_beta, random_standard_gamma=one_gamma))
 
 
 def method(choose: Callable[..., Any]) -> None:
@@ -60,7 +84,7 @@ def broadcasting(draw: Callable[[Any, Any, Any], Any]) -> Any:
 def betas(state: Words, a: float, b: float) -> Any:
     if not (a > 0 and b > 0):
         raise ValueError("the parameters of beta must be above 0")
-    return distributions.random_beta(state, float(a), float(b))
+    return one_beta(state, float(a), float(b))
 
 
 @broadcasting
@@ -74,7 +98,7 @@ def normals(state: Words, loc: float, scale: float) -> Any:
 def gammas(state: Words, shape: float, scale: float) -> Any:
     if not (shape >= 0 and scale >= 0):
         raise ValueError("the parameters of gamma cannot be negative")
-    return distributions.random_gamma(state, float(shape), float(scale))
+    return float(scale) * one_gamma(state, float(shape))
 
 
 @broadcasting
@@ -121,6 +145,24 @@ def binomial(rng: Rng, n: int, p: float, size: Size = None) -> Any:
     return binomials(rng, n, p, size)
 
 
+@not_inlined
+def draw_ahead(rng: Rng) -> None:
+    kept, state = words(rng), scratch_state()
+    state[0], state[1], state[2], state[3] = kept[0], kept[1], kept[2], kept[3]
+    for place in range(DRAWS, DRAWS + AHEAD):
+        floats(rng)[place] = one_normal(state)
+    kept[0], kept[1], kept[2], kept[3] = state[0], state[1], state[2], state[3]
+
+
+def next_normal(rng: Rng, size: Size = None) -> Any:
+    """A ``Prefetched``'s normal draw. Its other kind, ``random``, is quicker drawn on the spot."""
+    taken = ints(rng)[TAKEN] & AHEAD - 1
+    if taken == 0:
+        draw_ahead(rng)
+    ints(rng)[TAKEN] = taken + 1
+    return floats(rng)[DRAWS + taken]
+
+
 @method
 def random(rng: Type, size: Type = None) -> Body:
     if absent(size):
@@ -130,6 +172,8 @@ def random(rng: Type, size: Type = None) -> Body:
 
 @method
 def standard_normal(rng: Type, size: Type = None) -> Body:
+    if isinstance(rng, PrefetchedStream):
+        return next_normal
     if absent(size):
         return lambda rng, size=None: one_normal(words(rng))
     return lambda rng, size=None: numbas(rng).standard_normal(size)

@@ -1,4 +1,4 @@
-"""``exp`` without calls or branches, so that a processor can take several at once.
+"""An exponential without calls or branches, so that a processor can take several at once.
 
 It differs from Python's in the last few bits: ``shortcuts`` says where that cannot matter.
 """
@@ -6,7 +6,9 @@ It differs from Python's in the last few bits: ``shortcuts`` says where that can
 import math
 from typing import Any
 
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from .functions import tuned
@@ -20,8 +22,9 @@ POWER_OF_TWO = (
 )  # fmt: skip
 LOG2_E = 1 / math.log(2)
 ROUNDER = 1.5 * 2**52  # adding this leaves a float's nearest whole number in its low bits
-LEAST_EXPONENT, MOST_EXPONENT = -708.0, 709.0  # beyond these, e^x counts as 0 or as infinite
-FRACTION_BITS, EXPONENT_BIAS = 52, 1023
+SAFE_EXPONENT = 72.0  # 2^x is far from overflow within this, and keeps 14 digits
+LEAST_EXPONENT = -860.0  # 2^x is as good as 0 here, and far from the tiny floats that are slow
+FRACTION_BITS = 52
 
 
 @intrinsic
@@ -38,15 +41,22 @@ def same_bits(typing_context: TypingContext, x: Type) -> Intrinsic:
     return kind(x), lambda c, builder, _, args: builder.bitcast(args[0], c.get_value_type(kind))
 
 
+@intrinsic
+def nearest(typing_context: TypingContext, x: Type) -> Intrinsic:
+    """The nearest whole number, as a float."""
+    kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()])
+    return types.float64(types.float64), lambda _, builder, __, args: builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.rint.f64"), args
+    )
+
+
 @tuned({"contract"})
-def exp(x: float) -> Any:
-    """e^x as 2^n 2^f, where n is whole and f is at most a half."""
-    shifted = x * LOG2_E + ROUNDER
-    f = x * LOG2_E - (shifted - ROUNDER)
+def power_of_two(x: float) -> Any:
+    """2^x as 2^n 2^f, where n is whole and f is at most a half. x must be within ±1,000."""
+    f = x - nearest(x)
     c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, c10 = POWER_OF_TWO
     f2 = f * f
     f4 = f2 * f2
     low, middle = c0 + c1 * f + (c2 + c3 * f) * f2, c4 + c5 * f + (c6 + c7 * f) * f2
     power = low + middle * f4 + (c8 + c9 * f + c10 * f2) * (f4 * f4)
-    power *= same_bits((same_bits(shifted) + EXPONENT_BIAS) << FRACTION_BITS)
-    return choose(x < LEAST_EXPONENT, 0.0, choose(x > MOST_EXPONENT, math.inf, power))
+    return same_bits(same_bits(power) + (same_bits(x + ROUNDER) << FRACTION_BITS))

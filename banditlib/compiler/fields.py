@@ -1,5 +1,7 @@
 """The machine code that reads and assigns an object's attributes, where ``layout`` put them."""
 
+from functools import reduce
+
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -39,20 +41,29 @@ def make_array(
         strides = [size]
         for length in shape[:0:-1]:
             strides.insert(0, builder.mul(strides[0], length))
-    array = arrayobj.make_array(kind)(context, builder)
-    data = builder.bitcast(data, item.as_pointer())
-    arrayobj.populate_array(array, data, shape, strides, size, owner)
-    return array._getvalue()
+    data, count = builder.bitcast(data, item.as_pointer()), reduce(builder.mul, shape)
+    array = ir.Constant(context.get_value_type(kind), None)
+    place = context.data_model_manager[kind].get_field_position
+    for name, value in {"meminfo": owner, "nitems": count, "itemsize": size, "data": data}.items():
+        array = array if value is None else builder.insert_value(array, value, place(name))
+    for name, values in {"shape": shape, "strides": strides}.items():
+        for axis, value in enumerate(values):
+            array = builder.insert_value(array, value, [place(name), axis])
+    return array
+
+
+def unchanging(builder: Builder, word: Value) -> Value:
+    """Tell LLVM that a word that has been loaded never changes."""
+    word.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return word
 
 
 def word_of(
     builder: Builder, pointer: Value, field: Field, i: int, kind: ValueType = WORD_TYPE
 ) -> Value:
-    """The ith word of a field. If nothing assigns to it, LLVM is told that it never changes."""
+    """The ith word of a field."""
     word = builder.load(address(builder, pointer, field.offset + WORD * i, kind))
-    if not field.assigned:
-        word.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return word
+    return word if field.assigned else unchanging(builder, word)
 
 
 def load(context: Context, builder: Builder, pointer: Value, field: Field, kind: Type) -> Value:

@@ -16,7 +16,12 @@ ANY_ORDER = {"reassoc", "contract", "nsz"}  # lets a sum be regrouped
 COMPILED: dict[object, Any] = {}
 REPLACED: dict[object, Any] = {}  # what compiled code calls in place of a function
 TUNED: dict[object, dict[str, Any]] = {}  # options for functions that can be trusted further
-IN_BOUNDS = {"play", "gather"}  # the loop made its own arrays, and checks each arm
+BY_NAME: dict[str, dict[str, Any]] = {  # the same, for functions of the layers above
+    "play": {"boundscheck": False},  # the loop made its own arrays, and checks each arm
+    "note": {"boundscheck": False},
+    "gather": {"boundscheck": False, "forceinline": False},
+    "policy": {"fastmath": {"contract"}},  # see ``shortcuts`` for why its last bits are free
+}
 
 
 def pipeline(*arguments: Any) -> Any:
@@ -34,11 +39,11 @@ OPTIONS: dict[str, Any] = {
 }
 
 
-def tuned(fastmath: Collection[str] = (), boundscheck: bool = False) -> Callable[[F], F]:
-    """Compile a function with these liberties of LLVM's, and by default with unchecked indices."""
+def tuned(fastmath: Collection[str] = ()) -> Callable[[F], F]:
+    """Compile a function with unchecked indices, and these liberties of LLVM's."""
 
     def register(function: F) -> F:
-        TUNED[function] = {"boundscheck": boundscheck, "fastmath": set(fastmath)}
+        TUNED[function] = {"boundscheck": False, "fastmath": set(fastmath)}
         return function
 
     return register
@@ -50,12 +55,22 @@ def jit(function: Any) -> Compiled:
         return REPLACED[function]
     key = Reach().trace(function)
     if key not in COMPILED:
-        copy = copy_of(function, str(key))
-        checked = function.__name__ not in IN_BOUNDS or home(function) != "banditlib"
-        options = OPTIONS | {"boundscheck": checked} | TUNED.get(function, {})
-        COMPILED[key] = numba.njit(copy, **options)
-        link(copy, function)
+        COMPILED[key] = dispatcher_of(function, str(key))
+        link(COMPILED[key].py_func, function)  # afterwards, since it may call itself
     return COMPILED[key]
+
+
+def entry_point(function: Any, key: str) -> Compiled:
+    """A compiled version of ``function`` for Python to call, which lets other threads run."""
+    dispatcher = dispatcher_of(function, key, nogil=True, no_cpython_wrapper=False)
+    link(dispatcher.py_func, function)
+    return dispatcher
+
+
+def dispatcher_of(function: FunctionType, key: str, **options: bool) -> Compiled:
+    own = BY_NAME.get(function.__name__, {}) if home(function) == "banditlib" else {}
+    usual = OPTIONS | {"boundscheck": True} | own | TUNED.get(function, {})
+    return numba.njit(copy_of(function, key), **usual | options)
 
 
 def by_type(choose: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,8 +1,10 @@
 """Finds the compiled loop for an agent and a bandit: in memory, on disk, or by compiling it."""
 
 import ctypes
+import gc
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +14,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import _nrt_python
 
 from . import disk
-from .arguments import kind_of, reader_of, type_of, words_of
+from .arguments import kind_of, passed, type_of
 from .checks import TooNarrow
-from .functions import OPTIONS, jit, original_of
+from .functions import entry_point, original_of
 from .images import Image
 from .layout import Planner, Widened
 from .reach import Reach, digest
@@ -23,7 +25,7 @@ from .survey import require_plain_start
 
 SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 COMPILER = digest((np.__version__, *(path.read_bytes() for path in SOURCES)))
-BUILT: dict[str, Callable[[int], None] | Widened] = {}  # loops, or the widenings they asked for
+BUILT: dict[str, Callable[..., None] | Widened] = {}  # loops, or the widenings they asked for
 release = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(_nrt_python.c_helpers["MemInfo_release"])
 
 
@@ -31,15 +33,14 @@ release = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(_nrt_python.c_helpers["MemInfo
 class Kernel:
     """A compiled loop, with the state from which each of its runs begins."""
 
-    entry: Callable[[int], None]
+    entry: Callable[..., None]
     image: Image
 
     def run(self, *arguments: object) -> None:
         """Call the loop. Its arrays must be contiguous. Threads may do this at the same time."""
-        memory, kept = self.image.memory(), list[object]()
-        words = np.fromiter(words_of((memory, *arguments), kept), np.int64)
+        memory, kept = self.image.memory(), list[np.ndarray]()
         try:
-            self.entry(words.ctypes.data)
+            self.entry(*[passed(value, kept) for value in (memory, *arguments)])
         finally:
             for owner in filter(None, memory.work[memory.owners].tolist()):
                 release(owner)
@@ -74,21 +75,27 @@ def compile_loop(
         widened |= built
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them takes a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def build(
     loop: Callable[..., None], key: str, arguments: tuple[object, ...]
-) -> Callable[[int], None] | Widened:
+) -> Callable[..., None] | Widened:
     from . import draws  # noqa: F401 (importing it is what registers the draws)
 
-    read, play = reader_of(type_of(arguments)), jit(loop)
-
-    def entry(address: int) -> None:
-        play(*read(address))
-
-    entry.__qualname__ = f"loop_{key}"
-    dispatcher = numba.njit(entry, nogil=True, **OPTIONS | {"no_cpython_wrapper": False})
+    dispatcher = entry_point(loop, key)
     try:
-        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
-            function: Callable[[int], None] = dispatcher.compile((numba.int64,))
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning), uncollected():
+            function: Callable[..., None] = dispatcher.compile(tuple(map(type_of, arguments)))
     except TooNarrow as request:
         return request.widened
     except Obstacle as obstacle:

@@ -9,9 +9,10 @@ suite holds them to it. Assigning to one of their arrays copies the values in.
 """
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -37,8 +38,7 @@ class State(IntEnum):
     UNSET = 2
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """How one attribute is stored."""
 
     storage: Literal["number", "inline", "reference", "objects"]
@@ -55,7 +55,7 @@ class Field:
     child: "Layout | None" = None
 
 
-@dataclass(repr=False)
+@dataclass
 class Layout:
     """What compiled code may use of an object. Equal keys mean equal compiled code."""
 
@@ -66,9 +66,6 @@ class Layout:
     methods: dict[str, object] = field(default_factory=dict)  # by "name@place in the MRO"
     unusable: dict[str, str] = field(default_factory=dict)
     key: str = ""
-
-    def __repr__(self) -> str:
-        return self.key
 
 
 @dataclass
@@ -88,6 +85,10 @@ class Contents:
 
 class Unusable(Exception):
     """Why an attribute cannot be stored. That matters only if compiled code then uses it."""
+
+
+def summary(fields: dict[str, Field]) -> Hashable:
+    return tuple((name, *f[:-1], f.child and f.child.key) for name, f in fields.items())
 
 
 def root_of(array: np.ndarray) -> np.ndarray:
@@ -128,7 +129,7 @@ class Planner:
             child, part = self.lay_out(vars(first)[name], vars(later)[name], reach)
             layout.fields[name] = Field("objects", offset=len(contents.data), child=child)
             contents.extend(part)
-        layout.size, layout.key = len(contents.data), digest(repr(layout.fields))
+        layout.size, layout.key = len(contents.data), digest(summary(layout.fields))
         return layout, contents
 
     def lay_out(self, thing: object, later: object, reach: Reach) -> tuple[Layout, Contents]:
@@ -145,7 +146,7 @@ class Planner:
             except Unusable as why:
                 layout.unusable[name] = str(why)
             else:
-                layout.fields[name] = replace(stored, offset=len(contents.data))
+                layout.fields[name] = stored._replace(offset=len(contents.data))
                 contents.extend(part)
         traces = []
         for place, name, member in methods(layout.cls, reach.names):
@@ -154,7 +155,12 @@ class Planner:
                 (name, str(place), type(member).__name__, reach.trace(function_of(member)))
             )
         layout.size = len(contents.data)
-        described = layout.cls.__qualname__, repr((layout.trusted, layout.fields)), *layout.unusable
+        described = (
+            layout.cls.__qualname__,
+            layout.trusted,
+            summary(layout.fields),
+            *layout.unusable,
+        )
         layout.key = digest((*described, *traces))
         return layout, contents
 
@@ -199,10 +205,10 @@ class Planner:
         in_place = readonly or bool(parts & self.shared)
         large = array.size > LARGEST_INLINE or hasattr(layout.cls, "any_size")
         if not (in_place or large or stored.rebound or stored.optional):
-            inline = replace(stored, storage="inline", shape=array.shape)
+            inline = stored._replace(storage="inline", shape=array.shape)
             return inline, Contents(bytearray(array.tobytes()))
         array = array if in_place else np.array(array, order="C")  # without the rest of its base
-        return reference(replace(stored, readonly=readonly), state, array)
+        return reference(stored._replace(readonly=readonly), state, array)
 
     def store_objects(self, first: Any, later: Any, reach: Reach) -> tuple[Field, Contents]:
         listed = isinstance(first, list | tuple)
@@ -225,7 +231,7 @@ class Planner:
 def reference(stored: Field, state: State, array: np.ndarray) -> tuple[Field, Contents]:
     """Its words are the state, the array's owner, its address, its shape and its strides."""
     contiguous = array.flags.c_contiguous and not stored.rebound
-    stored = replace(stored, storage="reference", shape=(0,) * array.ndim, contiguous=contiguous)
+    stored = stored._replace(storage="reference", shape=(0,) * array.ndim, contiguous=contiguous)
     words = bytearray(np.array([state, 0, 0, *array.shape, *array.strides], np.int64).tobytes())
     return stored, Contents(words, [(2 * WORD, array)], [WORD] if stored.rebound else [])
 

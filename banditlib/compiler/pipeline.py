@@ -7,16 +7,17 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from llvmlite import binding as llvm
 from numba.core import compiler, typed_passes, untyped_passes
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
+from ..introspection import instructions
 from .branches import remove_branches
 from .checks import TooNarrow, check_types
 from .functions import is_ours, original_of
 from .guards import GuardedLower
 from .inheritance import resolve_super
+from .libraries import Finished, Part, Whole
+from .lookups import Lookups
 from .numba_types import Compilation
 from .refusals import Uncompilable, explain
 from .rewrites import rewrite
@@ -46,58 +47,48 @@ class GuardedLowering(typed_passes.NativeLowering):
 
 UNTYPED = [as_pass(step) for step in (rewrite, guard_unassigned, remove_branches)]
 CHECK_TYPES = as_pass(check_types)
+IDLE = {  # steps that would look through a simple function, and find nothing to do
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    untyped_passes.FindLiterallyCalls,
+    untyped_passes.LiteralUnroll,
+    untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+    typed_passes.AnnotateTypes,
+    typed_passes.DumpParforDiagnostics,
+}
 
 
-class Part(JITCodeLibrary):
-    """The code of a function that is only ever inlined, so it is not optimised or assembled."""
-
-    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class Whole(JITCodeLibrary):
-    """The code of a loop, with all that it calls inlined and then optimised as one."""
-
-    _optimize_functions = Part._optimize_functions
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration and not function.name.startswith("_ZN7cpython"):
-                function.linkage = llvm.Linkage.internal  # so it is dropped once inlined
-        # Inline and tidy first, so that no reference count keeps a loop from being widened.
-        tidy, builder = self._codegen._module_pass_manager(opt=0)
-        tidy.add_global_dead_code_eliminate_pass()
-        tidy.add_sroa_pass()
-        tidy.add_instruction_combine_pass()
-        tidy.add_simplify_cfg_pass()
-        tidy.add_refprune_pass()
-        tidy.run(self._final_module, builder)
-        optimize, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-        optimize.run(self._final_module, builder)
+def is_simple(function: FunctionType) -> bool:
+    """Whether this is the library's, and holds no lambda or comprehension."""
+    inner = any(
+        step.opname in ("MAKE_FUNCTION", "LIST_APPEND") for step in instructions(function.__code__)
+    )
+    return is_ours(function) and not inner
 
 
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         state = self.state
         resolve_super(state)
-        inlined = state.flags.no_cpython_wrapper
-        codegen = state.targetctx.codegen()
-        state.library = (Part if inlined else Whole)(codegen, state.func_id.func_qualname)
+        inner = state.flags.no_cpython_wrapper
+        kind = Whole if not inner else Part if state.flags.forceinline else Finished
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        if inlined:  # Numba needs an entry point only as a name: any new builtin will do
+        state.typingctx = Lookups(state.typingctx, str(state.flags.fastmath))
+        state.targetctx = state.targetctx.subtarget(typing_context=state.typingctx)
+        if inner:  # Numba needs an entry point only as a name: any new builtin will do
             state.targetctx = state.targetctx.subtarget(get_executable=lambda *_: object().__dir__)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         for step in reversed(UNTYPED):
             passes.add_pass_after(step, untyped_passes.InlineClosureLikes)
         passes.add_pass_after(CHECK_TYPES, typed_passes.PreLowerStripPhis)
         ours = {typed_passes.NativeLowering: GuardedLowering}
-        passes.passes = [(ours.get(step, step), words) for step, words in passes.passes]
+        idle = IDLE if is_simple(state.func_id.func) else ()
+        passes.passes = [(ours.get(step, step), w) for step, w in passes.passes if step not in idle]
         passes.finalize()
         return [passes]
 

@@ -10,7 +10,8 @@ from numba.extending import intrinsic, overload_method
 
 from .. import primitives, validation
 from ..validation import Array, PullError
-from . import vectors
+from . import lanes, vectors
+from .arguments import member
 from .functions import OPTIONS, REPLACED, by_type, jit
 from .instances import FixedList
 from .layout import WORD
@@ -171,22 +172,23 @@ def snapshot(context: Type, agent: Type) -> Body:
 @intrinsic
 def next_run(typing_context: TypingContext, players: Type) -> Intrinsic:
     """Free the arrays that the last run made, and copy the first state over it: see ``Memory``."""
+    kinds = players.members
 
     def restore(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
-        values = cgutils.unpack_tuple(builder, args[0])
         work, first, owners = (
-            context.make_helper(builder, players[i], values[i]) for i in (1, 2, 3)
+            context.make_helper(builder, kinds[n], member(context, builder, players, args[0], n))
+            for n in ("work", "first", "owners")
         )
         with cgutils.for_range(builder, owners.nitems) as loop:
             word = builder.gep(work.data, [builder.load(builder.gep(owners.data, [loop.index]))])
             owner = builder.inttoptr(builder.load(word), cgutils.voidptr_t)
             context.nrt.decref(builder, types.MemInfoPointer(types.voidptr), owner)
         cgutils.raw_memcpy(builder, work.data, first.data, first.nitems, WORD)
-        return builder.bitcast(work.data, context.get_value_type(players[0]))
+        return builder.bitcast(work.data, context.get_value_type(kinds["layout"]))
 
-    return players[0](players), restore
+    return kinds["layout"](players), restore
 
 
-REPLACED[primitives.total] = vectors.total
-for name in ("largest", "occurrences", "position", "extremes", "each_step", "subtract_outer"):
+REPLACED[primitives.by_column] = lanes.by_column
+for name in ("largest", "occurrences", "position", "each_place", "subtract_outer"):
     REPLACED[getattr(primitives, name)] = jit(getattr(vectors, name))

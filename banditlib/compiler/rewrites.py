@@ -8,7 +8,7 @@ from numba.core import ir, ir_utils
 
 from ..choice import argmax, categorical, softmax
 from ..introspection import home, module_of
-from . import replacements, shortcuts, vectors
+from . import replacements, shortcuts
 from .functions import is_ours, jit, original_of
 from .instances import Instance
 from .numba_types import Compilation, Expression, Function, Variable
@@ -86,8 +86,7 @@ class Rewriter:
         callee = constant(self.function, value.func)
         if callee is softmax and self.trusted and self.original.__name__ == "policy":
             value.func = self.name(jit(shortcuts.policy_softmax))
-            room = self.call(shortcuts.room, self.spare(), value.args[0])
-            value.kws = [("out", self.assign(room))]
+            value.kws = [("owner", self.spare())]
         elif callee is shortcuts.dot and self.trusted:
             value.kws = [("owner", self.spare())]
         elif callee is float:
@@ -96,8 +95,6 @@ class Rewriter:
             value.func = self.name(shortcuts.hinted(argmax))
         elif callee is categorical and self.trusted:
             value.func = self.name(jit(shortcuts.policy_draw))
-        elif callee is vectors.largest and self.original is shortcuts.policy_softmax:
-            return self.call(jit(vectors.shift), *value.args, self.block.scope.get_exact("beta"))
         return value
 
     def spare(self) -> Variable:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from .. import choice, primitives, validation
@@ -13,8 +14,20 @@ from . import exponential, vectors
 from .fields import make_array
 from .functions import ANY_ORDER, REPLACED, by_type, jit, tuned
 from .instances import Instance
-from .layout import SPARE_LENGTH
-from .numba_types import Body, Compiled, Intrinsic, Type, TypingContext
+from .lanes import LANES, put_exponents
+from .layout import SPARE_LENGTH, WORD
+from .numba_types import (
+    Body,
+    Builder,
+    Compiled,
+    Context,
+    Intrinsic,
+    Signature,
+    Type,
+    TypingContext,
+    Value,
+    Values,
+)
 from .streams import LAST_WINNER, words
 
 
@@ -28,8 +41,12 @@ def variant(function: Any, **names: object) -> FunctionType:
 # A policy's last bits matter only to a draw that falls within them, less than once in 10¹² steps.
 # That is not so for values that argmax compares, where they would decide between equal records.
 quick_math = ModuleType("quick_math")
-vars(quick_math)["exp"] = exponential.exp
-policy_softmax = tuned(ANY_ORDER | {"arcp"})(variant(choice.softmax, math=quick_math))
+vars(quick_math)["exp"] = exponential.power_of_two
+shifted_softmax = jit(
+    tuned(ANY_ORDER | {"arcp"})(
+        variant(choice.softmax, math=quick_math, largest=tuned()(lambda values: 0.0))
+    )
+)
 policy_draw = variant(choice.categorical, require_probabilities=validation.as_list)
 
 
@@ -48,22 +65,42 @@ def hinted(argmax: FunctionType) -> Compiled:
 
 
 @intrinsic
-def spare(typing_context: TypingContext, owner: Type, length: Type) -> Intrinsic:
-    """A vector in the room that a trusted object keeps at its start."""
-    vector = types.float64[::1]
-    return vector(owner, types.int64), lambda c, b, _, args: make_array(
-        c, b, vector, args[0], args[1:]
-    )
+def room(typing_context: TypingContext, owner: Type, size: Type) -> Intrinsic:
+    """An empty vector of that size. Allocating a short one would cost more than using it,
+    so that lies in the room that a trusted ``owner`` keeps at its start.
+    """
+    vector, has_room = types.float64[::1], isinstance(owner, Instance)
+
+    def lower(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
+        length = args[1]
+        data = cgutils.alloca_once_value(builder, builder.bitcast(args[0], cgutils.voidptr_t))
+        holder = cgutils.alloca_once_value(builder, cgutils.voidptr_t(None))
+        limit = length.type(SPARE_LENGTH if has_room else -1)
+        with builder.if_then(builder.icmp_signed(">", length, limit)):
+            memory = context.nrt.meminfo_alloc(builder, builder.mul(length, length.type(WORD)))
+            builder.store(memory, holder)
+            builder.store(context.nrt.meminfo_data(builder, memory), data)
+        start, owned = builder.load(data), builder.load(holder)
+        return make_array(context, builder, vector, start, [length], owner=owned)
+
+    return vector(owner, types.int64), lower
 
 
-@by_type
-def room(owner: Type, like: Type) -> Body:
-    """An empty vector as long as ``like``. Allocating a short one would cost more than using it."""
-    if not isinstance(owner, Instance):
-        return lambda owner, like: np.empty(len(like))
-    return lambda owner, like: (
-        spare(owner, len(like)) if len(like) <= SPARE_LENGTH else np.empty(len(like))
-    )
+@tuned()
+def policy_softmax(values: Array, beta: float = 1.0, owner: object = None) -> Any:
+    """``softmax`` on a whole number of lanes. Those past the last arm get no probability."""
+    scale = beta * exponential.LOG2_E
+    padded, risky = room(owner, (len(values) + LANES - 1) // LANES * LANES), False
+    for group in range(len(padded) // LANES):  # usually nothing need be subtracted
+        risky |= put_exponents(values, LANES * group, scale, 0.0, padded)
+    if risky:
+        top = primitives.largest(values)
+        for group in range(len(padded) // LANES):
+            put_exponents(values, LANES * group, scale, top, padded)
+    shifted_softmax(padded, 1.0, padded)
+    for place in range(len(values), len(padded)):  # or LLVM goes on working these out
+        padded[place] = 0.0
+    return padded[: len(values)]
 
 
 @by_type
@@ -77,7 +114,7 @@ def dot(u: Type, v: Type, owner: Type = None) -> Body:
         return result
 
     def with_matrix(u: Array, v: Array, owner: object = None) -> Any:
-        result = room(owner, v[0])
+        result = room(owner, v.shape[1])
         for j in range(len(result)):
             result[j] = 0.0
         for i in range(min(len(u), len(v))):

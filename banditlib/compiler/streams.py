@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, overload_attribute, register_model
 from numba.np.random import generator_core
 from numpy.typing import NDArray
 
+from ..primitives import AHEAD, Prefetched
 from ..validation import Rng
 from .functions import OPTIONS
 from .images import apart
@@ -19,6 +21,7 @@ from .numba_types import Body, Compiled, Intrinsic, Type, TypingContext
 
 u64 = np.uint64
 LAST_WINNER = 6  # a word after the state, in which argmax keeps a hint
+TAKEN, DRAWS = 7, 8  # after that, for a Prefetched: how many of its draws are taken, and the draws
 
 
 class Words(types.CPointer):
@@ -28,19 +31,32 @@ class Words(types.CPointer):
 class NumbaStream(types.NumPyRandomGeneratorType):
     """A generator with Numba's methods. Its value is the address of its state."""
 
+    def __init__(self) -> None:
+        super().__init__("")
+        self.name = type(self).__name__  # Numba would give every kind of generator one name
+
 
 class Stream(NumbaStream):
     """The same, with the methods that ``draws`` adds or replaces."""
 
 
-WORDS, NUMBA_STREAM, STREAM = Words(types.uint64), NumbaStream("NumbaStream"), Stream("Stream")
+class PrefetchedStream(Stream):
+    """A ``Prefetched``. A step that finds its noise ready lets the processor begin the next."""
+
+
+WORDS, NUMBA_STREAM, STREAM = Words(types.uint64), NumbaStream(), Stream()
 register_model(Words)(models.PointerModel)
 register_model(NumbaStream)(models.OpaqueModel)
 register_model(Stream)(models.OpaqueModel)
+register_model(PrefetchedStream)(models.OpaqueModel)
+
+
+def stream_type(rng: Rng) -> Type:
+    return PrefetchedStream() if isinstance(rng, Prefetched) else STREAM
 
 
 def state_of(rng: Rng) -> NDArray[np.int64]:
-    state = apart(LAST_WINNER + 1)
+    state = apart(DRAWS + AHEAD)
     state[:4] = rng.bit_generator.state["state"]["state"].view(np.int64)
     return state
 
@@ -54,6 +70,13 @@ def viewed_as(kind: Type) -> Compiled:
 
 
 words, numbas = viewed_as(WORDS), viewed_as(NUMBA_STREAM)
+ints, floats = viewed_as(types.CPointer(types.int64)), viewed_as(types.CPointer(types.float64))
+
+
+@intrinsic
+def scratch_state(typing_context: TypingContext) -> Intrinsic:
+    """Room for a state that nothing else can reach, which LLVM therefore keeps in registers."""
+    return WORDS(), lambda _, builder, *__: cgutils.alloca_once(builder, cgutils.intp_t, size=TAKEN)
 
 
 @overload_attribute(NumbaStream, "bit_generator", jit_options=OPTIONS, strict=False)

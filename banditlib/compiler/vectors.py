@@ -1,19 +1,28 @@
 """Loops over one vector, in the forms that a processor is quick at."""
 
-from functools import reduce
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..primitives import LANES
 from ..validation import Array
-from .functions import tuned
-from .numba_types import Builder, Context, Intrinsic, Signature, Type, TypingContext, Value, Values
+from .functions import by_type, jit, tuned
+from .lanes import LANES, has_rival
+from .numba_types import (
+    Body,
+    Builder,
+    Context,
+    Intrinsic,
+    Signature,
+    Type,
+    TypingContext,
+    Value,
+    Values,
+)
 
-FEW = 16  # values, up to which comparing one at a time is quickest
-SAFE_EXPONENT = 50  # e^x is far from overflow within this, and keeps 14 digits
+FEW = 16  # values, up to which loading one at a time is quickest
 
 
 @intrinsic
@@ -39,26 +48,31 @@ def largest(values: Array) -> float:
 
 
 @tuned()
-def shift(values: Array, beta: float) -> float:
-    """What softmax subtracts to keep exp finite. Usually 0 will do, which is known sooner."""
-    risky = len(values) == 0
-    for i in range(len(values)):
-        risky |= abs(beta * values[i]) > SAFE_EXPONENT
-    return largest(values) if risky else 0.0
-
-
-@tuned()
-def stands_alone(values: Array, place: int) -> bool:
-    """Whether every other value is below the one at ``place``. nan is below nothing."""
+def alone_by_count(values: Array, place: int) -> bool:
     top, below = values[place], 0
-    if len(values) <= FEW:  # a wide load must wait for a narrow store, as of one estimate, to end
-        for i in range(len(values)):  # noqa: SIM110 (Numba has no generator expressions)
-            if not values[i] < top and i != place:
-                return False
-        return True
     for i in range(len(values)):
         below += values[i] < top
-    return below == len(values) - 1
+    return bool(below == len(values) - 1 and top == top)
+
+
+count_alone = jit(alone_by_count)
+
+
+@by_type
+def stands_alone(values: Type, place: Type) -> Body:
+    """Whether every other value is below the one at ``place``. nan is below nothing."""
+
+    def by_groups(values: Array, place: int) -> Any:
+        if not 1 < len(values) <= FEW:
+            return count_alone(values, place)
+        top, rivalled = values[place], False
+        for group in range((len(values) + LANES - 1) // LANES):
+            rivalled |= has_rival(values, LANES * group, top, place)
+        return not rivalled
+
+    if isinstance(values, types.Array) and values.dtype == types.float64:
+        return by_groups
+    return lambda values, place: count_alone(values, place)
 
 
 @tuned()
@@ -84,38 +98,5 @@ def subtract_outer(matrix: Array, z: Array, divisor: float) -> None:
             matrix[i, j] -= z[i] * z[j] / divisor
 
 
-@tuned()
-def each_step(trail: Array) -> range:
-    return range(len(trail))
-
-
-@tuned()
-def extremes(values: Array) -> tuple[float, float]:
-    below, high = -values[0], values[0]
-    for i in range(len(values)):
-        below, high = larger(below, -values[i]), larger(high, values[i])
-    return -below, high
-
-
-@intrinsic
-def total(typing_context: TypingContext, values: Type) -> Intrinsic:
-    """The sum of a contiguous vector, in the order that ``primitives.total`` describes."""
-
-    def lower(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
-        array = context.make_array(values)(context, builder, args[0])
-        lanes, width = ir.VectorType(ir.DoubleType(), LANES), array.nitems.type(LANES)
-        sums, rows = (
-            cgutils.alloca_once_value(builder, lanes(None)),
-            builder.udiv(array.nitems, width),
-        )
-        with cgutils.for_range(builder, rows) as loop:
-            row = builder.gep(builder.bitcast(array.data, lanes.as_pointer()), [loop.index])
-            builder.store(builder.fadd(builder.load(sums), builder.load(row, align=8)), sums)
-        parts = (builder.extract_element(builder.load(sums), width.type(i)) for i in range(LANES))
-        result = cgutils.alloca_once_value(builder, reduce(builder.fadd, parts))
-        with cgutils.for_range(builder, array.nitems, start=builder.mul(rows, width)) as loop:
-            rest = builder.load(builder.gep(array.data, [loop.index]))
-            builder.store(builder.fadd(builder.load(result), rest), result)
-        return builder.load(result)
-
-    return types.float64(values), lower
+def each_place(values: Array) -> range:
+    return range(len(values))

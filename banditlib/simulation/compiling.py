@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from ..seeding import seeded_globals
 from .blocks import work
 from .jobs import Job
 from .loop import Players, new_clock, play
+
+if TYPE_CHECKING:
+    from ..compiler import Kernel
 
 PLAIN_WORK = 250_000  # about 10,000 pulls on 10 arms: a tenth of the time that compiling takes
 REHEARSAL_STEPS = 1000
@@ -43,24 +47,23 @@ def is_small(job: Job) -> bool:
 
 
 def compiled(job: Job) -> Job:
-    ours, one = job.ours, range(1)
-    steps = 1 if ours else min(job.request.steps, REHEARSAL_STEPS)
-    short = replace(job, request=replace(job.request, steps=steps, scored=steps, history=True))
-    later = after_reset(job) if ours else after_play(short)
-    with seeded_globals(job.seed(one)), closing(job.players()) as players:
-        arguments = short.arguments(one, short.tally(1), new_clock())
-        kernel = kernel_for(play, next(players), later, arguments, library_only=not job.request.jit)
-    if kernel and not ours:
-        require_no_draws_in_start(job)
-        require_agreement(short, replace(short, kernel=kernel))
+    if job.ours:  # the library's classes make all their attributes in start and reset
+        with closing(job.players()) as players:
+            first, later = next(players), next(players)
+        later.bandit.reset(np.random.default_rng(0))
+        return replace(job, kernel=kernel_of(job.shortened(1), first, later))
+    short = job.shortened(min(job.request.steps, REHEARSAL_STEPS))
+    later = after_play(short)
+    with seeded_globals(job.seed(range(1))), closing(job.players()) as players:
+        kernel = kernel_of(short, next(players), later)
+    require_no_draws_in_start(job)
+    require_agreement(short, replace(short, kernel=kernel))
     return replace(job, kernel=kernel)
 
 
-def after_reset(job: Job) -> Players:
-    with closing(job.players()) as players:
-        later = next(players)
-        later.bandit.reset(np.random.default_rng(0))
-    return later
+def kernel_of(job: Job, first: Players, later: Players) -> "Kernel | None":
+    arguments = job.arguments(range(1), job.tally(1), new_clock())
+    return kernel_for(play, first, later, arguments, library_only=not job.request.jit)
 
 
 def after_play(job: Job) -> Players:

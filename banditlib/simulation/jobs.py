@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Hashable, Iterator, MutableSequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,13 +11,12 @@ from ..compiler import Uncompilable
 from ..copying import Original
 from ..introspection import is_library
 from ..packing import left_out_of_copies
+from ..primitives import Prefetched
 from ..protocols import Agent, Bandit
 from ..seeding import seeded_globals
 from ..validation import PullError, Rng
-from .loop import RUN, STEP, Block, Players, Streams, play
-from .metrics import METRICS
-from .prefetching import prefetched
-from .tally import ByMetric, Endings, Tally
+from .loop import RUN, STEP, WIDTH, Block, Players, Streams, play
+from .tally import Endings, Moments, Tally
 
 if TYPE_CHECKING:
     from ..compiler import Kernel
@@ -39,6 +38,7 @@ class Request:
     identifying: bool
     jit: bool | None
     entropy: list[int]
+    prefetching: bool  # whether the bandit's numbers may be drawn ahead
 
 
 @dataclass
@@ -71,8 +71,14 @@ class Job:
                     agent.start(*self.sizes)
                 yield Players(agent, bandit)
 
+    def shortened(self, steps: int) -> "Job":
+        """The same job for a trial of a few steps, which keeps every pull."""
+        return replace(self, request=replace(self.request, steps=steps, scored=steps, history=True))
+
     def seed(self, runs: range, stream: int = GLOBAL_STREAM) -> np.random.SeedSequence:
-        return np.random.SeedSequence(self.request.entropy, spawn_key=(runs.start, stream))
+        return np.random.SeedSequence(
+            np.array([*self.request.entropy, runs.start, stream], np.uint32)
+        )
 
     def tally(self, runs: int) -> Tally:
         return Tally.empty(runs, self.request.steps, self.request.history, self.request.identifying)
@@ -82,14 +88,18 @@ class Job:
     ) -> tuple[Streams, Block, bool | None, bool | None, Endings | None]:
         """What the loop takes after the players."""
         steps, pull = self.request.steps, self.bandit.pull
-        rngs = Streams(*(Rng(np.random.SFC64(self.seed(runs, i))) for i in range(GLOBAL_STREAM)))
+        agent, problem, noise = (np.random.SFC64(self.seed(runs, i)) for i in range(GLOBAL_STREAM))
+        kind = Prefetched if self.request.prefetching else Rng
+        rngs = Streams(Rng(agent), kind(problem), kind(noise))
         block = Block(
             runs=len(runs),
             steps=steps,
             k=self.request.k,
             first_scored=steps - self.request.scored,
-            trail=ByMetric(*np.empty((len(METRICS), steps))),
-            series=ByMetric(**tally.series),
+            trail=np.empty(WIDTH * steps),
+            moments=Moments(*(table.ravel() for table in tally.moments)),
+            outcomes=tally.outcomes,
+            keep_history=int(self.request.history),
             history=tally.history,
             clock=clock,
         )
@@ -108,9 +118,7 @@ class Job:
             if self.kernel:
                 self.kernel.run(rngs, block, contextual, moving, endings)
             else:
-                rngs = prefetched(rngs, self.bandit)
-                trail = ByMetric(*(row.data for row in block.trail))  # memoryviews set quickest
-                block = block._replace(trail=trail)
+                block = block._replace(trail=block.trail.data)  # a memoryview is set quickest
                 with seeded_globals(self.seed(runs)), closing(self.players()) as fresh:
                     players = given or fresh
                     play(

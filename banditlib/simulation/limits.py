@@ -22,8 +22,8 @@ def at_one_step(tally: Tally, metric: Metric) -> Possible:
     """What is possible for the value, or the growth, of a metric at one step."""
     if metric.unit == "share":
         return Possible(0, 1, jump=1, stuck=1)
-    gaps = tally.series[GAP.name]
-    low, high, jump = reward_range(tally.series[REWARD.name])
+    gaps = tally.series(GAP)
+    low, high, jump = reward_range(tally.series(REWARD))
     stuck = float(gaps.mean.max())  # a run that never learns goes on as badly as the worst step
     if metric.unit == "gap":
         return Possible(0, high - low, float(gaps.highest.max()), stuck)

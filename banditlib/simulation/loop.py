@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..primitives import as_arm, each_step, extremes, largest, next_run, snapshot, total
+from ..primitives import as_arm, by_column, each_place, largest, next_run, snapshot
 from ..validation import Array, PullError, Rng, as_reward, require_pull
-from .tally import Endings, History
+from .metrics import METRICS
+from .tally import Endings, History, Moments, Outcomes
 
 RUN, STEP, STOP = range(3)  # the clock: where the loop is, and whether it should give up
+WIDTH = len(METRICS)
+CUMULATIVE = tuple(metric.cumulative for metric in METRICS.values())
 
 
 def new_clock() -> NDArray[np.int64]:
@@ -41,8 +44,10 @@ class Block(NamedTuple):
     steps: int
     k: int
     first_scored: int
-    trail: Any  # by metric: its value at each step of the run under way
-    series: Any  # by metric: the Series that gathers the runs
+    trail: Any  # the run under way: a row of WIDTH metrics for each step, laid end to end
+    moments: Moments  # laid out likewise
+    outcomes: Outcomes
+    keep_history: int
     history: History
     clock: Any  # three ints that another thread reads and sets
 
@@ -62,15 +67,14 @@ def play(
     ``endings`` lets the agent end a run and name an arm. Each is None, not False, when it is
     unwanted: that is what lets the compiler leave out its branch.
     """
-    k, trail, history, clock = block.k, block.trail, block.history, block.clock
-    keep_history = len(history.arms) > 0
+    k, clock = block.k, block.clock
     for run in range(block.runs):
         clock[RUN], clock[STEP] = run, 0
         fresh = next_run(players)
         agent, bandit = fresh.agent, fresh.bandit
         bandit.reset(rngs.problem)
-        best, regret, pulls = best_mean(bandit.means, k), 0.0, 0
-        for step in range(block.steps):
+        best, regret, step = best_mean(bandit.means, k), 0.0, 0
+        while step < block.steps:
             clock[STEP] = step
             if clock[STOP]:
                 return
@@ -83,27 +87,34 @@ def play(
                 best = best_mean(bandit.means, k)
             gap = best - mean_of(bandit.means, arm)
             reward = as_reward(bandit.pull(arm, rngs.noise))
-            if not math.isfinite(reward + gap):
-                require_pull(arm, reward, k)
-                raise PullError("the bandit's means must be finite")
+            regret += gap
+            note(block, run, step, arm, reward, gap, regret)
             agent.update(arm, reward)
+            step += 1
 
-            regret, pulls = regret + gap, pulls + 1
-            trail.reward[step] = reward
-            trail.optimal[step] = 1.0 if gap == 0 else 0.0
-            trail.regret[step] = regret
-            trail.step_regret[step] = gap
-            if keep_history:
-                history.arms[run, step], history.rewards[run, step] = arm, reward
-
-        if moving is None and best_mean(bandit.means, k) != best:
+        last_best = best_mean(bandit.means, k)
+        if moving is None and last_best != best:
             raise PullError("the bandit's pull is marked @stationary, but its means moved")
         if endings is None:
             gather(block, run)
         else:
             choice = as_arm(agent.recommend(), k)
-            endings.pulls[run], endings.finished[run] = pulls, agent.finished()
-            endings.gap[run] = best_mean(bandit.means, k) - mean_of(bandit.means, choice)
+            endings.pulls[run], endings.finished[run] = step, agent.finished()
+            endings.gap[run] = last_best - mean_of(bandit.means, choice)
+
+
+def note(
+    block: Block, run: int, step: int, arm: int, reward: float, gap: float, regret: float
+) -> None:
+    """Check one pull, and write it down."""
+    if not math.isfinite(reward + gap):
+        require_pull(arm, reward, block.k)
+        raise PullError("the bandit's means must be finite")
+    trail, row = block.trail, WIDTH * step
+    trail[row], trail[row + 1] = reward, 1.0 if gap == 0 else 0.0
+    trail[row + 2], trail[row + 3] = regret, gap
+    if block.keep_history:
+        block.history.arms[run, step], block.history.rewards[run, step] = arm, reward
 
 
 def best_mean(means: Array, k: int) -> float:
@@ -117,16 +128,23 @@ def mean_of(means: Array, arm: int) -> float:
 
 
 def gather(block: Block, run: int) -> None:
-    """Score the run in each metric, and add it to the mean of each step by Welford's method."""
-    weight, first = 1 / (run + 1), block.first_scored
-    for metric in range(len(block.trail)):
-        series, trail = block.series[metric], block.trail[metric]
-        for step in each_step(trail):
-            error = trail[step] - series.mean[step]
-            series.mean[step] += weight * error
-            series.squares[step] += (1 - weight) * error * error
-        series.lowest[run], series.highest[run] = extremes(trail)
-        if series.cumulative:
-            series.scores[run] = trail[-1] - (trail[first - 1] if first else 0.0)
+    """Add the run to the mean of each step by Welford's method, and score it in each metric."""
+    trail, weight = block.trail, 1 / (run + 1)
+    mean, squares = block.moments.mean, block.moments.squares
+    for place in each_place(trail):
+        error = trail[place] - mean[place]
+        mean[place] += weight * error
+        squares[place] += (1 - weight) * error * error
+
+    first, outcomes = block.first_scored, block.outcomes
+    lowest, highest, totals = by_column(trail, WIDTH, first)
+    for metric in range(WIDTH):
+        outcomes.lowest[run, metric], outcomes.highest[run, metric] = (
+            lowest[metric],
+            highest[metric],
+        )
+        if CUMULATIVE[metric]:
+            before = trail[WIDTH * (first - 1) + metric] if first else 0.0
+            outcomes.scores[run, metric] = trail[metric - WIDTH] - before
         else:
-            series.scores[run] = total(trail[first:]) / (len(trail) - first)
+            outcomes.scores[run, metric] = totals[metric] / (block.steps - first)

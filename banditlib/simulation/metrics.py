@@ -7,6 +7,7 @@ class Metric(NamedTuple):
     """A number that every step of every run has.
 
     Attributes:
+        column: Its place among the metrics, in the loop's arrays.
         name: What tables and callers call it.
         label: What an axis calls it.
         unit: What one step contributes, which limits its values: a reward, a gap between two
@@ -17,6 +18,7 @@ class Metric(NamedTuple):
         summarized: Whether tables of scores have a column for it.
     """
 
+    column: int
     name: str
     label: str
     unit: Literal["reward", "gap", "share"]
@@ -25,10 +27,10 @@ class Metric(NamedTuple):
     summarized: bool = True
 
 
-REWARD = Metric("reward", "average reward", "reward", better=1)
-OPTIMAL = Metric("optimal", "optimal action", "share", better=1)
-REGRET = Metric("regret", "cumulative regret", "gap", better=-1, cumulative=True)
-GAP = Metric("step_regret", "regret per step", "gap", better=-1, summarized=False)
+REWARD = Metric(0, "reward", "average reward", "reward", better=1)
+OPTIMAL = Metric(1, "optimal", "optimal action", "share", better=1)
+REGRET = Metric(2, "regret", "cumulative regret", "gap", better=-1, cumulative=True)
+GAP = Metric(3, "step_regret", "regret per step", "gap", better=-1, summarized=False)
 METRICS = {metric.name: metric for metric in (REWARD, OPTIMAL, REGRET, GAP)}
 SUMMARIZED = {name: metric for name, metric in METRICS.items() if metric.summarized}
 

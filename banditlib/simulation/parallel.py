@@ -3,11 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Protocol, runtime_checkable
 
 from ..validation import count
 from .compiling import prepared
+from .independence import run_independently
 from .jobs import Clock, Job
 from .loop import RUN, STEP, STOP, new_clock
 from .progress import progress_bar
@@ -31,18 +33,22 @@ Workers = int | Cluster | None
 
 def count_workers(workers: Workers) -> int:
     """The number of threads that ``workers`` stands for."""
+    if workers is None:
+        return (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )
     if isinstance(workers, Cluster):
         return max(1, sum(workers.nthreads().values()))
-    if workers is not None:
-        return count("workers", workers, 1024)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return count("workers", workers, 1024)
 
 
 def run_elsewhere(job: Job, block: range, ours: bool) -> Tally:
     """Play a block on a cluster's worker, which compiles for itself."""
     if job.ours and not ours:
         raise ValueError("a patch to a library class does not reach a cluster: use a subclass")
-    return prepared(job).run(block, new_clock())
+    return run_independently(prepared(job), block, new_clock())
 
 
 class Schedule:
@@ -50,7 +56,7 @@ class Schedule:
 
     def __init__(self, jobs: list[Job], blocks: list[range], workers: Workers) -> None:
         self.jobs, self.blocks, self.threads = jobs, blocks, count_workers(workers)
-        self.cluster = workers if isinstance(workers, Cluster) else None
+        self.cluster = workers if workers and isinstance(workers, Cluster) else None
         self.pending: deque[tuple[Tally, Callable[[], Tally], Clock]] = deque()
         self.runs, self.steps, self.pooled = blocks[-1].stop, jobs[0].request.steps, 0
 
@@ -91,7 +97,7 @@ class Schedule:
         """A function that gives the block's tally, and the block's clock."""
         if not (self.cluster or job.kernel):  # plain Python gains nothing from threads
             plain_clock = [0, 0, 0]
-            return lambda: job.run(block, plain_clock), plain_clock
+            return lambda: run_independently(job, block, plain_clock), plain_clock
         clock = new_clock()
         task = (run_elsewhere, job, block, job.ours) if self.cluster else (job.run, block, clock)
         future = pool.submit(*task)
@@ -107,6 +113,7 @@ class Schedule:
 
 
 def result_of(future: Future[Tally]) -> Tally:
-    while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot end an endless wait
-        pass
+    while not future.done():
+        with suppress(TimeoutError):  # on Windows, Ctrl-C cannot end an endless wait
+            future.exception(timeout=0.2)
     return future.result()

@@ -77,7 +77,7 @@ class Results:
     def _series(self, agent: Hashable, metric: str) -> Series:
         if agent not in self._tallies:
             raise KeyError(f"no agent is labelled {agent!r}; the labels are {list(self._tallies)}")
-        return self._tallies[agent].series[require_metric(metric).name]
+        return self._tallies[agent].series(require_metric(metric))
 
     def _band(self, agent: Hashable, metric: Metric, at: NDArray[np.intp]) -> tuple[Array, Array]:
         series = self._series(agent, metric.name)

@@ -1,11 +1,14 @@
 """``simulate``: from the user's request to its results."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import nullcontext
 
 import numpy as np
 
+from ..bandits import BernoulliBandit, GaussianBandit, LinearBandit, RandomWalkBandit, Testbed
 from ..base import require_parameters
 from ..copying import Original
+from ..introspection import is_library
 from ..protocols import Agent, Agents, Bandit
 from ..seeding import seeded_globals
 from ..validation import Seed, count, flag, generator, require_methods, table
@@ -16,6 +19,8 @@ from .memory import require_memory
 from .parallel import Schedule, Workers, count_workers
 from .results import Results
 from .tally import Tally
+
+ONE_KIND_OF_DRAW = (BernoulliBandit, GaussianBandit, LinearBandit, RandomWalkBandit, Testbed)
 
 
 def simulate(
@@ -91,8 +96,11 @@ def tallies_of(
     entropy = generator(rng).integers(2**32, size=4).tolist()
     for thing in (*players.values(), bandit):
         require_parameters(thing)
-    k, d = sizes_of(bandit, entropy, any(hasattr(agent, "observe") for agent in players.values()))
-    request = Request(runs, steps, scored, k, d, history, identifying, jit, entropy)
+    ours = is_library(bandit)
+    with nullcontext() if ours else seeded_globals(np.random.SeedSequence(entropy)):
+        k, d = sizes_of(bandit, entropy, any(hasattr(a, "observe") for a in players.values()))
+    prefetching = ours and type(bandit) in ONE_KIND_OF_DRAW
+    request = Request(runs, steps, scored, k, d, history, identifying, jit, entropy, prefetching)
     jobs = [Job(label, agent, bandit, request) for label, agent in players.items()]
     require_memory(jobs, runs, count_workers(workers))
     return dict(zip(players, Schedule(jobs, split(runs, steps, k), workers).run(), strict=True))
@@ -100,7 +108,7 @@ def tallies_of(
 
 def sizes_of(bandit: Bandit, entropy: list[int], observed: bool) -> tuple[int, int | None]:
     """The numbers of arms and of observed features, from a copy that has been reset."""
-    with seeded_globals(np.random.SeedSequence(entropy)), Original(bandit).fresh_start() as sample:
+    with Original(bandit).fresh_start() as sample:
         sample.reset(np.random.default_rng(entropy))
         if not hasattr(sample, "means"):
             raise TypeError(f"{type(bandit).__name__} is not a bandit: it lacks means")

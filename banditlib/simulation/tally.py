@@ -1,6 +1,5 @@
 """What some runs came to: the arrays that the loop fills, and how blocks of runs are pooled."""
 
-from collections import namedtuple
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,25 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..validation import Array
-from .metrics import METRICS
+from .metrics import METRICS, Metric
 
-ByMetric = namedtuple("ByMetric", list(METRICS))  # type: ignore[misc]
+
+class Moments(NamedTuple):
+    """A row for each step, and a column for each metric."""
+
+    mean: Array  # over runs
+    squares: Array  # the summed squared deviations from that mean
+
+
+class Outcomes(NamedTuple):
+    """A row for each run, and a column for each metric."""
+
+    scores: Array
+    lowest: Array  # the least value at any step
+    highest: Array
 
 
 class Series(NamedTuple):
-    """One metric's arrays. Memory grows with runs + steps, and not with their product."""
+    """One metric's column of the moments and of the outcomes."""
 
-    mean: Array  # for each step, the mean over runs
-    squares: Array  # for each step, the summed squared deviations from that mean
-    scores: Array  # for each run, its score
-    lowest: Array  # for each run, the least value at any step
-    highest: Array  # for each run, the greatest
+    mean: Array
+    squares: Array
+    scores: Array
+    lowest: Array
+    highest: Array
     cumulative: bool
-
-    @classmethod
-    def empty(cls, runs: int, steps: int, cumulative: bool) -> "Series":
-        (mean, squares), (scores, lowest, highest) = np.zeros((2, steps)), np.zeros((3, runs))
-        return cls(mean, squares, scores, lowest, highest, cumulative)
 
 
 class History(NamedTuple):
@@ -46,34 +53,43 @@ class Endings(NamedTuple):
 
 @dataclass
 class Tally:
-    """One agent's results on the first ``runs`` runs that it has room for."""
+    """One agent's results on the first ``runs`` runs that it has room for.
 
-    series: dict[str, Series]
+    Without a history, its memory grows with runs + steps, and not with their product.
+    """
+
+    moments: Moments
+    outcomes: Outcomes
     history: History
     endings: Endings | None
     runs: int = 0
 
     @classmethod
     def empty(cls, runs: int, steps: int, history: bool, identifying: bool = False) -> "Tally":
-        series = {name: Series.empty(runs, steps, m.cumulative) for name, m in METRICS.items()}
+        moments = Moments(*np.zeros((2, steps, len(METRICS))))
+        outcomes = Outcomes(*np.zeros((3, runs, len(METRICS))))
         shape = (runs if history else 0, steps)
         endings = Endings(np.zeros(runs, np.int64), np.zeros(runs, bool), np.zeros(runs))
         pulls = History(np.zeros(shape, np.int64), np.zeros(shape))
-        return cls(series, pulls, endings if identifying else None)
+        return cls(moments, outcomes, pulls, endings if identifying else None)
+
+    def series(self, metric: Metric) -> Series:
+        mean, squares, scores, lowest, highest = (
+            table[:, metric.column] for table in (*self.moments, *self.outcomes)
+        )
+        return Series(mean, squares, scores, lowest, highest, metric.cumulative)
 
     def by_run(self) -> list[np.ndarray]:
         """Every array that has a row for each run."""
-        rows = [array for s in self.series.values() for array in (s.scores, s.lowest, s.highest)]
-        return [*rows, *self.history, *(self.endings or ())]
+        return [*self.outcomes, *self.history, *(self.endings or ())]
 
     def add(self, other: "Tally") -> None:
         """Append the next runs, pooling means and squared deviations as Chan et al. do."""
         rows = slice(self.runs, self.runs + other.runs)
-        share = other.runs / rows.stop
-        for ours, theirs in zip(self.series.values(), other.series.values(), strict=True):
-            shift = theirs.mean - ours.mean
-            ours.mean[:] += share * shift
-            ours.squares[:] += theirs.squares + self.runs * share * shift * shift
+        share, (mean, squares) = other.runs / rows.stop, self.moments
+        shift = other.moments.mean - mean
+        mean += share * shift
+        squares += other.moments.squares + self.runs * share * shift * shift
         for whole, part in zip(self.by_run(), other.by_run(), strict=True):
             whole[rows] = part
         self.runs = rows.stop

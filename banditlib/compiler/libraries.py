@@ -1,0 +1,70 @@
+"""How much LLVM does to each function's code, and when. Numba would optimise every one in full."""
+
+from llvmlite import binding as llvm
+from numba.core.codegen import JITCodeLibrary
+
+
+class Part(JITCodeLibrary):
+    """A function that is inlined wherever it is called, so it is only tidied."""
+
+    finished: frozenset["Finished"] = frozenset()  # those that it calls, at any depth
+
+    def finalize(self) -> None:
+        module = self._final_module
+        module.data_layout = self._codegen._data_layout
+        for library in dict.fromkeys(self._linking_libraries):
+            self._reload_init.update(library._reload_init)
+            self.finished |= getattr(library, "finished", frozenset())
+            if not isinstance(library, Finished):
+                module.link_in(library._get_module_for_linking(), preserve=True)
+        self.improve()
+
+    def improve(self) -> None:
+        self.tidy()
+        self._finalized = True
+
+    def tidy(self) -> None:
+        """Inline, and drop the reference counts that would keep a loop from being widened."""
+        passes, builder = self._codegen._module_pass_manager(opt=0)
+        passes.add_global_dead_code_eliminate_pass()
+        passes.add_sroa_pass()
+        passes.add_jump_threading_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
+
+    def optimize(self) -> None:
+        self.tidy()
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        passes.run(self._final_module, builder)
+
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        module.data_layout = self._codegen._data_layout
+
+
+class Finished(Part):
+    """A function that is called, not inlined. It is optimised once, for all the loops."""
+
+    def improve(self) -> None:
+        self.optimize()
+        self.finished |= {self}
+        self._finalized = True
+
+
+class Whole(Part):
+    """A loop, which is optimised as one with its parts and becomes machine code."""
+
+    def improve(self) -> None:
+        self.hide()
+        self.optimize()
+        for library in sorted(self.finished, key=lambda library: -len(library.finished)):
+            self._final_module.link_in(library._get_module_for_linking(), preserve=True)
+        self.hide()
+        self._final_module.verify()
+        self._finalize_final_module()
+
+    def hide(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and not function.name.startswith("_ZN7cpython"):
+                function.linkage = llvm.Linkage.internal  # so it is dropped once inlined
