@@ -75,6 +75,20 @@ def test_a_class_or_its_helper_redefined_without_a_file_runs_as_now_written():
     assert regrets == pytest.approx([18, 0, 9])
 
 
+SUBCLASS = """
+class Mine(bl.UCB):
+    def update(self, arm, reward): super().update(arm, reward)
+    def select(self, rng): return {}
+"""
+
+
+def test_a_method_that_calls_super_survives_an_edit_elsewhere_in_its_class():
+    for arm in (0, 1):
+        scope = {"bl": bl}
+        exec(SUBCLASS.format(arm), scope)
+        assert pulls_only_the_best(scope["Mine"](1), jit=True) == (arm == 1)
+
+
 @pytest.mark.parametrize(
     ("source", "first", "second"),
     [

@@ -53,9 +53,10 @@ def jit(function: Any) -> Compiled:
     """A compiled version of ``function`` as it is now, for other compiled code to call."""
     if function in REPLACED:
         return REPLACED[function]
-    key = Reach().trace(function)
+    trace = Reach().trace(function)
+    key = trace, dict(outside_values(function)).get("__class__")  # the class that super() means
     if key not in COMPILED:
-        COMPILED[key] = dispatcher_of(function, str(key))
+        COMPILED[key] = dispatcher_of(function, str(trace))
         link(COMPILED[key].py_func, function)  # afterwards, since it may call itself
     return COMPILED[key]
 

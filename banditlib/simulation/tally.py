@@ -88,8 +88,12 @@ class Tally:
         rows = slice(self.runs, self.runs + other.runs)
         share, (mean, squares) = other.runs / rows.stop, self.moments
         shift = other.moments.mean - mean
-        mean += share * shift
-        squares += other.moments.squares + self.runs * share * shift * shift
+        shift *= share  # in place, since long runs make these arrays large
+        mean += shift
+        shift *= shift
+        shift *= self.runs / share
+        squares += shift
+        squares += other.moments.squares
         for whole, part in zip(self.by_run(), other.by_run(), strict=True):
             whole[rows] = part
         self.runs = rows.stop
