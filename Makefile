@@ -6,7 +6,7 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 QUICK := by_hand contract runner results sweep delayed fresh_starts adapt layers self_checks \
 	identify gittins table_bandit allocate
 
-.PHONY: book pdf test quick test-portable lab serve notebooks workbooks marks bench pins check-wheels test-floors
+.PHONY: book pdf test types suite quick test-portable lab serve notebooks workbooks marks bench pins check-wheels test-floors
 
 book: $(READY) ## Build the website in _build/html; a warning is an error
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
@@ -18,7 +18,12 @@ pdf: book ## Print the whole book to _build/bandits.pdf, and offer it on the dow
 test: $(READY) ## Lint, check types, run the tests and re-run every notebook
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(MAKE) --jobs 2 types suite
+
+types: $(READY)
 	$(BIN)/mypy
+
+suite: $(READY)
 	$(BIN)/python -m pytest $(PARALLEL)
 
 quick: $(READY) ## Lint, and run the library's quicker tests
@@ -64,6 +69,7 @@ $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps -e .
+	$(BIN)/python -m compileall -q banditlib tools
 	touch $@
 
 .venv-bench/installed: benchmarks/requirements.txt

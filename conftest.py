@@ -6,6 +6,12 @@ import sys
 import pytest
 
 os.environ["BANDITLIB_PROGRESS"] = "0"  # a bar would make outputs depend on the machine's speed
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already fill every core
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since each often waits for a kernel or a browser."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -30,10 +30,12 @@ def makes_object(node):
 
 
 def bindings(tree):
-    """Each name and value of an assignment or a keyword argument."""
+    """Each name and value of an assignment, a keyword argument or a default."""
     for node in ast.walk(tree):
         if isinstance(node, ast.keyword) and node.arg:
             yield node.arg, node.value
+        elif isinstance(node, ast.arguments):
+            yield from zip([a.arg for a in node.args][::-1], node.defaults[::-1], strict=False)
         elif isinstance(node, ast.Assign):
             target, value = node.targets[0], node.value
             unpacked = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)

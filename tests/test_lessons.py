@@ -14,6 +14,8 @@ from dataclasses import asdict
 import nbformat
 import pytest
 from edits import called, edited
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 from banditlib.lessons.claims import NOTE
@@ -174,14 +176,24 @@ def has_picture(cell):
     return any("image/png" in output.get("data", {}) for output in cell.outputs)
 
 
-def test_an_edited_chapter_runs_to_the_end_with_notes(notebook, code):
+@pytest.fixture(scope="module")
+def kernel():
+    """One kernel serves every chapter, since starting one takes longer than most chapters do."""
+    manager = AsyncKernelManager()
+    run_sync(manager.start_kernel)(cwd=CHAPTERS, extra_arguments=["--HistoryManager.enabled=False"])
+    yield manager
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+def test_an_edited_chapter_runs_to_the_end_with_notes(notebook, code, kernel):
     drawing = [cell.id for cell in code if has_picture(cell)]
     for cell in code:
         if not (tagged(cell, "self-check") or tagged(cell, "given") or "stub" in cell.metadata):
             cell.source = edited(cell.source)
-    NotebookClient(
-        notebook, allow_errors=True, resources={"metadata": {"path": CHAPTERS}}
-    ).execute()
+    notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    client = NotebookClient(notebook, km=kernel, allow_errors=True)
+    client.execute()
+    client.kc.stop_channels()
     errors = [
         f"{output.ename}: {output.evalue}\nin the edited cell {cell.id}:\n{cell.source}"
         for cell in code

@@ -5,7 +5,8 @@ import shutil
 
 from playwright.sync_api import Page
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first has no window, and takes a third less time.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MISSING = "there is no Chromium on the PATH: install it, or set CHROMIUM to its path"
 
 

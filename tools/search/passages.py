@@ -10,14 +10,14 @@ from ..pages import remove
 
 HEADINGS = ("h1", "h2", "h3", "h4")
 KINDS = dict.fromkeys(HEADINGS, "heading") | {"p": "text", "pre": "code", "tr": "row", "dt": "name"}
-UNSEARCHED = ", ".join(
+UNSEARCHED = ", ".join(  # what lies within these
     [
-        "tr *, thead *, .output tr",  # a row counts as one passage, unless it only holds results
-        "dt:not(.sig)",  # the others are names in the API
-        "summary *, .toctree-wrapper *, .bl-live *",  # controls
-        ".tag_claim *, .tag_self-check *",  # they repeat the text
+        "tr, thead, .output table",  # a row counts as one passage, unless it only holds results
+        "summary, .toctree-wrapper, .bl-live",  # controls
+        ".tag_claim, .tag_self-check",  # they repeat the text
     ]
 )
+SOLUTIONS = "details:not(.hide), .tag_solution"
 
 
 class Passage(TypedDict):
@@ -30,9 +30,10 @@ class Passage(TypedDict):
 
 
 def text_of(block: Tag) -> str:
-    block = copy(block)
-    remove(block, ".headerlink")
-    cells = [cell.get_text().strip() for cell in block.select("td")] or [block.get_text()]
+    if block.find(class_="headerlink"):
+        block = copy(block)
+        remove(block, ".headerlink")
+    cells = [cell.get_text().strip() for cell in block.find_all("td")] or [block.get_text()]
     return " ".join(" · ".join(filter(None, cells)).split())
 
 
@@ -45,12 +46,21 @@ def place(block: Tag, section: str, text: str) -> Tag:
     return holder
 
 
+def within(body: Tag, selector: str) -> set[int]:
+    """The ``id`` of all that lies inside a match. Asking each block for its ancestors is slow."""
+    return {id(inner) for match in body.select(selector) for inner in match.descendants}
+
+
 def mark_passages(body: Tag, url: str) -> list[Passage]:
     """The passages of the page at ``url``. Those that have no id get one in ``body``."""
     passages: list[Passage] = []
     chapter = section = ""
     seen = set()
-    for block in body.select(f":is({', '.join(KINDS)}):not({UNSEARCHED})"):
+    unsearched, solutions = within(body, UNSEARCHED), within(body, SOLUTIONS)
+    for block in body.find_all(list(KINDS)):
+        is_term = block.name == "dt" and not block.css.match(".sig")  # and not a name in the API
+        if is_term or id(block) in unsearched:
+            continue
         text, kind = text_of(block), KINDS[block.name]
         if not text or (section, text) in seen:
             continue
@@ -69,7 +79,7 @@ def mark_passages(body: Tag, url: str) -> list[Passage]:
                 chapter=chapter,
                 section=section,
                 kind=kind,
-                solution=block.css.closest("details:not(.hide), .tag_solution") is not None,
+                solution=id(block) in solutions,
                 text=text,
             )
         )
