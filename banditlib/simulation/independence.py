@@ -1,7 +1,8 @@
 """Refuses classes whose runs learn from each other through a global or enclosed variable.
 
 Such variables are not reset, since they are how notes are carried out of a run. Notes change
-nothing that is played, so a few runs are played again, on copies of them as they were and as they became.
+nothing that is played, so a few runs are played again, on copies of the variables as they were
+and as they became.
 """
 
 from contextlib import ExitStack
