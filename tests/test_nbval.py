@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nbformat
 import numpy as np
@@ -18,6 +19,7 @@ CELLS = [
     "fig, ax = bl.figure()\nlines = ax.plot([0, 1, 2], [0, 0.5, 1])",
     "bl.explore(lambda x: {'y': [0, 0.5 * x, 9]}, [1, 2])",
 ]
+FALSIFIABLE = {"claim": "bl.claim('Two is even.')", "self_check": "bl.self_check('two')"}
 
 
 def nbval(*paths, **options):
@@ -26,53 +28,69 @@ def nbval(*paths, **options):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, **options)
 
 
-@pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    path = tmp_path_factory.mktemp("stored") / "sample.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, CELLS)]), path)
-    refresh(path)
-    return path
-
-
-def test_storing_outputs_again_changes_nothing(stored):
-    before = stored.read_bytes()
-    refresh(stored)
-    assert stored.read_bytes() == before
-
-
-def test_an_unchanged_notebook_passes(stored):
-    assert "4 passed" in nbval(stored).stdout
-
-
-def test_a_changed_number_figure_or_explorer_fails(stored, tmp_path):
-    notebook = nbformat.read(stored, as_version=4)
-    for cell in notebook.cells:
-        cell.source = cell.source.replace("2 / 3", "2.1 / 3").replace("0.5", "0.52")
-    nbformat.write(notebook, tmp_path / "changed.ipynb")
-    report = nbval(tmp_path / "changed.ipynb").stdout
-    assert "3 failed, 1 passed" in report
-    assert report.count("Cell outputs differ") >= 3
-
-
-@pytest.mark.parametrize("block", ["bl.claim('Two is even.')", "bl.self_check('two')"])
-def test_a_false_claim_or_a_failed_self_check_is_neither_stored_nor_passed(block, tmp_path):
-    path = tmp_path / "claims.ipynb"
-    sources = ["import banditlib as bl", f"with {block}:\n    assert 2 % 2 == 0, 'it is odd'"]
+def store(path, sources):
     nbformat.write(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)]), path)
     refresh(path)
-    falsified = path.read_text(encoding="utf-8").replace("2 % 2", "3 % 2")
-    path.write_text(falsified, encoding="utf-8")
-    assert "1 failed, 1 passed" in nbval(path).stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A stored notebook, and others that were spoilt after they were stored."""
+    folder = tmp_path_factory.mktemp("notebooks")
+    store(folder / "stored.ipynb", CELLS)
+    changed, unexecuted = (nbformat.read(folder / "stored.ipynb", as_version=4) for _ in range(2))
+    for cell in changed.cells:
+        cell.source = cell.source.replace("2 / 3", "2.1 / 3").replace("0.5", "0.52")
+    unexecuted.cells[1].update(outputs=[], execution_count=None)
+    nbformat.write(changed, folder / "changed.ipynb")
+    nbformat.write(unexecuted, folder / "unexecuted.ipynb")
+    for name, block in FALSIFIABLE.items():
+        path = folder / f"{name}.ipynb"
+        store(
+            path, ["import banditlib as bl", f"with {block}:\n    assert 2 % 2 == 0, 'it is odd'"]
+        )
+        path.write_text(path.read_text("utf-8").replace("2 % 2", "3 % 2"), "utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def failures(folder):
+    """For each notebook and each of its cells, what nbval has against it. One call does all."""
+    nbval("-p", "conftest", "--rootdir", folder, "--junitxml", folder / "report.xml", folder)
+    found = {}
+    for cell in ElementTree.parse(folder / "report.xml").iter("testcase"):
+        found.setdefault(Path(cell.get("classname")).stem, []).append("".join(cell.itertext()))
+    return found
+
+
+def test_storing_outputs_again_changes_nothing(folder):
+    before = (folder / "stored.ipynb").read_bytes()
+    refresh(folder / "stored.ipynb")
+    assert (folder / "stored.ipynb").read_bytes() == before
+
+
+def test_an_unchanged_notebook_passes(failures):
+    assert failures["stored"] == [""] * 4
+
+
+def test_a_changed_number_figure_or_explorer_fails(failures):
+    first, *changed = failures["changed"]
+    assert not first
+    assert ["Cell outputs differ" in failure for failure in changed] == [True] * 3
+
+
+@pytest.mark.parametrize("name", FALSIFIABLE)
+def test_a_false_claim_or_a_failed_self_check_is_neither_stored_nor_passed(name, folder, failures):
+    assert [*map(bool, failures[name])] == [False, True]
+    path = folder / f"{name}.ipynb"
+    falsified = path.read_bytes()
     with pytest.raises(SystemExit, match=r"Two is even|it is odd"):
         refresh(path)
-    assert path.read_text(encoding="utf-8") == falsified
+    assert path.read_bytes() == falsified
 
 
-def test_an_unexecuted_cell_fails(stored, tmp_path):
-    notebook = nbformat.read(stored, as_version=4)
-    notebook.cells[1].update(outputs=[], execution_count=None)
-    nbformat.write(notebook, tmp_path / "unexecuted.ipynb")
-    assert "1 failed, 3 passed" in nbval("-p", "conftest", tmp_path / "unexecuted.ipynb").stdout
+def test_an_unexecuted_cell_fails(failures):
+    assert [*map(bool, failures["unexecuted"])] == [False, True, False, False]
 
 
 @pytest.mark.portable
