@@ -15,27 +15,11 @@ from numba.extending import NativeValue, infer_getattr, models, register_model, 
 
 from ..validation import Rng
 from .fields import address, make_array, unchanging
-from .instances import Instance
+from .instances import Borrowed, Instance
 from .layout import WORD, Layout
 from .numba_types import Builder, Context, Type, Value
 from .reach import digest
 from .streams import state_of, stream_type
-
-
-class Borrowed(types.Array):
-    """An array that the caller keeps alive, so that no references to it are counted."""
-
-    def __init__(self, array: Type) -> None:
-        super().__init__(array.dtype, array.ndim, "C", name=f"borrowed {array}")
-
-
-@register_model(Borrowed)
-class BorrowedModel(models.ArrayModel):
-    def traverse(self, builder: Builder) -> list[Any]:
-        return []
-
-    def contains_nrt_meminfo(self) -> bool:
-        return False
 
 
 class Row(types.Type):

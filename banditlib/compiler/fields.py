@@ -25,6 +25,11 @@ def address(builder: Builder, pointer: Value, offset: int, kind: ValueType = WOR
     )
 
 
+def size_of(context: Context, kind: Type) -> int:
+    """In bytes. Asking LLVM takes longer than all the rest of ``make_array``."""
+    return WORD if kind == types.float64 else int(context.get_abi_sizeof(context.get_data_type(kind)))
+
+
 def make_array(
     context: Context,
     builder: Builder,
@@ -36,7 +41,7 @@ def make_array(
 ) -> Value:
     """An array over memory that lies elsewhere. Without ``strides`` it is contiguous."""
     item = context.get_data_type(kind.dtype)
-    size = WORD_TYPE(context.get_abi_sizeof(item))
+    size = WORD_TYPE(size_of(context, kind.dtype))
     if not strides:
         strides = [size]
         for length in shape[:0:-1]:

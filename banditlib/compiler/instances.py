@@ -66,6 +66,22 @@ class FixedList(types.Array):
         return FixedList(array, depth, self.place) if 0 < depth < self.depth else array
 
 
+class Borrowed(types.Array):
+    """An array that something else keeps alive, so that no references to it are counted."""
+
+    def __init__(self, array: Type) -> None:
+        super().__init__(array.dtype, array.ndim, "C", name=f"borrowed {array}")
+
+
+@register_model(Borrowed)
+class BorrowedModel(models.ArrayModel):
+    def traverse(self, builder: Builder) -> list[Any]:
+        return []
+
+    def contains_nrt_meminfo(self) -> bool:
+        return False
+
+
 register_model(Instance)(models.RecordModel)
 register_model(FixedList)(models.ArrayModel)
 lower_cast(FixedList, types.Array)(
@@ -80,6 +96,8 @@ def stored_type(layout: Layout, name: str) -> Type:
     if not field.shape:
         return item
     array = types.Array(item, len(field.shape), "C" if field.contiguous else "A", field.readonly)
+    if layout.trusted and not field.readonly and field.contiguous:
+        return Borrowed(array)
     return FixedList(array, field.depth, (layout.cls.__qualname__, name)) if field.depth else array
 
 

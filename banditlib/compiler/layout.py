@@ -173,7 +173,8 @@ class Planner:
             return self.store_objects(first, later, reach)
         assigned, place = name in reach.stored, (layout.cls.__qualname__, name)
         model = later if assigned and later is not NOTHING and later is not None else first
-        array = as_array(0 if model is None else model)  # a store of a float will widen it
+        # A store of a float will widen an int. The library's None stands for a float, as a step size.
+        array = as_array((0.0 if layout.trusted else 0) if model is None else model)
         if alike(first, model):
             state = State.SET
             array = as_array(first).astype(np.result_type(as_array(first), array), copy=False)

@@ -34,9 +34,14 @@ class Part(JITCodeLibrary):
         passes.add_refprune_pass()
         passes.run(self._final_module, builder)
 
-    def optimize(self) -> None:
+    def optimize(self, unrolling: bool) -> None:
         self.tidy()
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization = options.slp_vectorization = True
+        options.loop_unrolling = unrolling
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
         passes.run(self._final_module, builder)
 
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
@@ -47,7 +52,7 @@ class Finished(Part):
     """A function that is called, not inlined. It is optimised once, for all the loops."""
 
     def improve(self) -> None:
-        self.optimize()
+        self.optimize(unrolling=False)  # each loop must turn it into machine code
         self.finished |= {self}
         self._finalized = True
 
@@ -57,7 +62,7 @@ class Whole(Part):
 
     def improve(self) -> None:
         self.hide()
-        self.optimize()
+        self.optimize(unrolling=True)
         for library in sorted(self.finished, key=lambda library: -len(library.finished)):
             self._final_module.link_in(library._get_module_for_linking(), preserve=True)
         self.hide()

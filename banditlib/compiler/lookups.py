@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.np import arrayobj
 
-from .functions import jit
+from .functions import is_ours, jit
 from .numba_types import Signature, Type, TypingContext
 
 
@@ -26,6 +26,8 @@ class Lookups:
 
     def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Signature:
         """Numba tries dozens of templates for every ``+``, each time that it meets one."""
+        if isinstance(function, types.Dispatcher) and is_ours(function.dispatcher):
+            args = tuple(map(types.unliteral, args))  # or it is compiled for 0, and again for int
         builtin = isinstance(function, types.Function) or not isinstance(function, types.Type)
         if keywords or not builtin:
             return self.context.resolve_function_type(function, args, keywords)

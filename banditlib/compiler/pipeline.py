@@ -49,6 +49,8 @@ UNTYPED = [as_pass(step) for step in (rewrite, guard_unassigned, remove_branches
 CHECK_TYPES = as_pass(check_types)
 IDLE = {  # steps that would look through a simple function, and find nothing to do
     untyped_passes.WithLifting,
+    untyped_passes.RewriteSemanticConstants,
+    typed_passes.NoPythonSupportedFeatureValidation,
     untyped_passes.InlineClosureLikes,
     untyped_passes.MakeFunctionToJitFunction,
     untyped_passes.InlineInlinables,

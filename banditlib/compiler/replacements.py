@@ -80,6 +80,12 @@ def as_float(typing_context: TypingContext, value: Type) -> Intrinsic:
 REPLACED[validation.as_reward] = as_float
 
 
+@intrinsic
+def as_int(typing_context: TypingContext, value: Type) -> Intrinsic:
+    """``int``, for the library's own code. Numba's takes a compilation of its own."""
+    return types.int64(value), lambda c, b, _, args: c.cast(b, args[0], value, types.int64)
+
+
 @by_type
 def array_copy(values: Type, dtype: Type = None) -> Body:
     """``np.array``, which Numba cannot apply to an array, and so not to our lists."""

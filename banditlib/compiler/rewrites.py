@@ -52,6 +52,7 @@ class Rewriter:
         self.readers = not is_ours(self.original)
         owner = state.args[0] if state.args else None
         self.trusted = isinstance(owner, Instance) and owner.plan.trusted
+        self.inherited = isinstance(owner, Instance) and not self.trusted  # so it is guarded
         self.spare_is_free = self.trusted
 
     def run(self) -> None:
@@ -91,6 +92,8 @@ class Rewriter:
             value.kws = [("owner", self.spare())]
         elif callee is float:
             value.func = self.name(replacements.as_float)
+        elif callee is int and not self.readers and not self.inherited:
+            value.func = self.name(replacements.as_int)
         elif callee is argmax and module_of(self.original) != shortcuts.__name__:
             value.func = self.name(shortcuts.hinted(argmax))
         elif callee is categorical and self.trusted:

@@ -38,18 +38,6 @@ def variant(function: Any, **names: object) -> FunctionType:
     )
 
 
-# A policy's last bits matter only to a draw that falls within them, less than once in 10¹² steps.
-# That is not so for values that argmax compares, where they would decide between equal records.
-quick_math = ModuleType("quick_math")
-vars(quick_math)["exp"] = exponential.power_of_two
-shifted_softmax = jit(
-    tuned(ANY_ORDER | {"arcp"})(
-        variant(choice.softmax, math=quick_math, largest=tuned()(lambda values: 0.0))
-    )
-)
-policy_draw = variant(choice.categorical, require_probabilities=validation.as_list)
-
-
 def hinted(argmax: FunctionType) -> Compiled:
     """``argmax``, for which the last winner usually wins alone again. That is quick to confirm."""
     full_argmax = jit(argmax)
@@ -86,6 +74,18 @@ def room(typing_context: TypingContext, owner: Type, size: Type) -> Intrinsic:
     return vector(owner, types.int64), lower
 
 
+# A policy's last bits matter only to a draw that falls within them, less than once in 10¹² steps.
+# That is not so for values that argmax compares, where they would decide between equal records.
+quick_math = ModuleType("quick_math")
+vars(quick_math).update(exp=exponential.power_of_two, empty=lambda size: room(None, size))
+shifted_softmax = jit(
+    tuned(ANY_ORDER | {"arcp"})(
+        variant(choice.softmax, math=quick_math, np=quick_math, largest=tuned()(lambda values: 0.0))
+    )
+)
+policy_draw = variant(choice.categorical, require_probabilities=validation.as_list)
+
+
 @tuned()
 def policy_softmax(values: Array, beta: float = 1.0, owner: object = None) -> Any:
     """``softmax`` on a whole number of lanes. Those past the last arm get no probability."""
@@ -118,8 +118,9 @@ def dot(u: Type, v: Type, owner: Type = None) -> Body:
         for j in range(len(result)):
             result[j] = 0.0
         for i in range(min(len(u), len(v))):
+            weight, row = u[i], v[i]
             for j in range(len(result)):
-                result[j] += u[i] * v[i, j]
+                result[j] += weight * row[j]
         return result
 
     return with_vector if v.ndim == 1 else with_matrix
