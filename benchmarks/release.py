@@ -13,6 +13,7 @@ from .timing import Rows, duration, once, times
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "57ee4a2"  # version 0.1.0
+FOLDERS = ("banditlib", "chapters")
 ROUNDS = 3
 COINS = "bl.BernoulliBandit([i / 11 for i in range(1, 11)])"
 RACES = {  # the agent, the bandit and the runs of 1,000 steps
@@ -34,7 +35,7 @@ FIRST = "import banditlib as bl\nbl.simulate(bl.UCB(2), bl.Testbed(), rng=0, {})
 @contextmanager
 def both_versions() -> Iterator[tuple[Path, Path]]:
     with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "banditlib"], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", RELEASE, *FOLDERS], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
         yield Path(folder), ROOT

@@ -4,6 +4,8 @@ Python takes seconds to start, so the tests that can share a page do.
 """
 
 import re
+from copy import copy
+from functools import cache
 
 import pytest
 from bs4 import BeautifulSoup
@@ -92,17 +94,19 @@ def requests_of(page):
     return names
 
 
+@cache
+def editors_of(site, name):
+    page = BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser")
+    return page.select(".bl-live")
+
+
 @pytest.fixture(scope="module")
 def shared(chromium, address, site):
     """One page with the editors of every chapter, as they were built, and so one Python."""
-
-    def soup(name):
-        return BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser")
-
-    page = soup(PAGE)
+    page = BeautifulSoup((site / f"{PAGE}.html").read_text("utf-8"), "html.parser")
+    page.article.clear()  # the text would only slow each search of the page
     for name in CHAPTERS:
-        if name != PAGE:
-            page.article.extend(soup(name).select(".bl-live"))
+        page.article.extend(map(copy, editors_of(site, name)))
     reader = Reader(chromium, address)
     reader.page.route(f"**/{PAGE}.html", lambda route: route.fulfill(body=str(page)))
     yield reader.open(PAGE)
@@ -185,8 +189,7 @@ def test_stop_ends_endless_output_and_keeps_the_code(bench):
 
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_each_editor_comes_between_its_question_and_its_solution(site, name):
-    page = BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser")
-    editors = page.select(".bl-live")
+    editors = editors_of(site, name)
     assert len(editors) == sum(bool(e.stub) for e in exercises(ROOT / f"{name}.ipynb"))
     for editor in editors:
         assert editor.find_parent("section").h3.text.startswith("Exercise")

@@ -27,7 +27,9 @@ def address(builder: Builder, pointer: Value, offset: int, kind: ValueType = WOR
 
 def size_of(context: Context, kind: Type) -> int:
     """In bytes. Asking LLVM takes longer than all the rest of ``make_array``."""
-    return WORD if kind == types.float64 else int(context.get_abi_sizeof(context.get_data_type(kind)))
+    return (
+        WORD if kind == types.float64 else int(context.get_abi_sizeof(context.get_data_type(kind)))
+    )
 
 
 def make_array(

@@ -1,6 +1,7 @@
 """Steps that take several numbers at once, where LLVM would not find the quickest way itself."""
 
 import math
+from itertools import pairwise
 
 from llvmlite import ir
 from numba import types
@@ -35,9 +36,8 @@ def group_of(
 
 
 def in_every_lane(builder: Builder, value: Value) -> Value:
-    lanes = builder.insert_element(
-        ir.VectorType(value.type, LANES)(None), value, cgutils.int32_t(0)
-    )
+    empty = ir.VectorType(value.type, LANES)(None)
+    lanes = builder.insert_element(empty, value, cgutils.int32_t(0))
     return builder.shuffle_vector(lanes, lanes, ir.VectorType(cgutils.int32_t, LANES)(None))
 
 
@@ -97,10 +97,8 @@ def by_column(typing_context: TypingContext, rows: Type, width: Type, first: Typ
             cgutils.alloca_once_value(builder, row_type([value] * size))
             for value in (math.inf, -math.inf, 0.0)
         )
-        for begin, end in (
-            (args[2].type(0), args[2]),
-            (args[2], builder.udiv(array.nitems, args[1])),
-        ):
+        bounds = [args[2].type(0), args[2], builder.udiv(array.nitems, args[1])]
+        for begin, end in pairwise(bounds):  # the sum begins again at the first row that counts
             builder.store(row_type(None), total)
             with cgutils.for_range(builder, end, start=begin) as loop:
                 row = builder.load(builder.gep(start, [loop.index]), align=WORD)

@@ -173,7 +173,7 @@ class Planner:
             return self.store_objects(first, later, reach)
         assigned, place = name in reach.stored, (layout.cls.__qualname__, name)
         model = later if assigned and later is not NOTHING and later is not None else first
-        # A store of a float will widen an int. The library's None stands for a float, as a step size.
+        # A store of a float will widen an int. The library's None stands in for a float.
         array = as_array((0.0 if layout.trusted else 0) if model is None else model)
         if alike(first, model):
             state = State.SET

@@ -13,7 +13,6 @@ class Part(JITCodeLibrary):
         module = self._final_module
         module.data_layout = self._codegen._data_layout
         for library in dict.fromkeys(self._linking_libraries):
-            self._reload_init.update(library._reload_init)
             self.finished |= getattr(library, "finished", frozenset())
             if not isinstance(library, Finished):
                 module.link_in(library._get_module_for_linking(), preserve=True)

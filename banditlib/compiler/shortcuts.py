@@ -76,19 +76,16 @@ def room(typing_context: TypingContext, owner: Type, size: Type) -> Intrinsic:
 
 # A policy's last bits matter only to a draw that falls within them, less than once in 10¹² steps.
 # That is not so for values that argmax compares, where they would decide between equal records.
-quick_math = ModuleType("quick_math")
-vars(quick_math).update(exp=exponential.power_of_two, empty=lambda size: room(None, size))
-shifted_softmax = jit(
-    tuned(ANY_ORDER | {"arcp"})(
-        variant(choice.softmax, math=quick_math, np=quick_math, largest=tuned()(lambda values: 0.0))
-    )
-)
+quick = ModuleType("quick")  # stands for both math and np
+vars(quick).update(exp=exponential.power_of_two, empty=lambda size: room(None, size))
+unshifted = variant(choice.softmax, math=quick, np=quick, largest=lambda values: 0.0)
+softmax_of_exponents = jit(tuned(ANY_ORDER | {"arcp"})(unshifted))
 policy_draw = variant(choice.categorical, require_probabilities=validation.as_list)
 
 
 @tuned()
 def policy_softmax(values: Array, beta: float = 1.0, owner: object = None) -> Any:
-    """``softmax`` on a whole number of lanes. Those past the last arm get no probability."""
+    """Calls ``softmax`` on exponents of 2 that fill whole groups of lanes, which is quickest."""
     scale = beta * exponential.LOG2_E
     padded, risky = room(owner, (len(values) + LANES - 1) // LANES * LANES), False
     for group in range(len(padded) // LANES):  # usually nothing need be subtracted
@@ -97,7 +94,7 @@ def policy_softmax(values: Array, beta: float = 1.0, owner: object = None) -> An
         top = primitives.largest(values)
         for group in range(len(padded) // LANES):
             put_exponents(values, LANES * group, scale, top, padded)
-    shifted_softmax(padded, 1.0, padded)
+    softmax_of_exponents(padded, 1.0, padded)
     for place in range(len(values), len(padded)):  # or LLVM goes on working these out
         padded[place] = 0.0
     return padded[: len(values)]

@@ -106,7 +106,7 @@ def play(
 def note(
     block: Block, run: int, step: int, arm: int, reward: float, gap: float, regret: float
 ) -> None:
-    """Check one pull, and write it down."""
+    """Check one pull, and write down its metrics, in the order of their columns."""
     if not math.isfinite(reward + gap):
         require_pull(arm, reward, block.k)
         raise PullError("the bandit's means must be finite")
@@ -139,10 +139,8 @@ def gather(block: Block, run: int) -> None:
     first, outcomes = block.first_scored, block.outcomes
     lowest, highest, totals = by_column(trail, WIDTH, first)
     for metric in range(WIDTH):
-        outcomes.lowest[run, metric], outcomes.highest[run, metric] = (
-            lowest[metric],
-            highest[metric],
-        )
+        outcomes.lowest[run, metric] = lowest[metric]
+        outcomes.highest[run, metric] = highest[metric]
         if CUMULATIVE[metric]:
             before = trail[WIDTH * (first - 1) + metric] if first else 0.0
             outcomes.scores[run, metric] = trail[metric - WIDTH] - before

@@ -1,17 +1,20 @@
 """Each agent with the library agent that it means to be, and the causes that it should be told."""
 
 import inspect
+from functools import cache
 from typing import Any, NamedTuple
 
 import banditlib as bl
 
 from . import agents as a
 
+source_of = cache(inspect.getsource)
+
 
 def edited(agent, *edits):
     """The agent, with each (old, new) replaced in the source of its class."""
     cls = agent.make if hasattr(agent, "make") else type(agent)
-    source, names = inspect.getsource(cls), dict(vars(a), __name__="homework")
+    source, names = source_of(cls), dict(vars(a), __name__="homework")
     for old, new in edits:
         assert source.count(old) == 1, f"{old!r} must occur once in {cls.__name__}"
         source = source.replace(old, new)
