@@ -6,19 +6,19 @@ the same random numbers from a generator that the object holds, and ignores clas
 
 import pickle
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FunctionType
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from .introspection import assigned_names, is_readers, outside_values
-from .packing import IMMUTABLE, Packer, Unpacker, class_data, follows_copy
-from .validation import NUMBERS
+from .introspection import is_readers, outside_values
+from .packing import Packer, Unpacker, class_data, follows_copy
 
 T = TypeVar("T")
 MUTABLE = (list, dict, set, deque, np.ndarray)
+OWN_PARTS = ("__defaults__", "__dict__")
 
 
 def fresh_copy(thing: T) -> T:
@@ -37,7 +37,8 @@ class Original(Generic[T]):
         try:
             survey = Packer({}, thing)  # finds the objects, classes and functions involved
             self.attributes = {cls: class_data(cls) for cls in survey.classes}
-            self.variables, self.left_alone = outside_variables(survey)
+            self.functions = readers_functions(m for c in survey.classes for m in vars(c).values())
+            self.variables = outside_references(self.functions, survey)
             values = [variable.value for variable in self.variables]
             packed = Packer(survey.held, (thing, self.attributes, values))
         except (TypeError, pickle.PicklingError) as error:
@@ -88,17 +89,22 @@ def set_class_data(cls: type, data: dict[str, object]) -> None:
 
 
 class Variable:
-    """A global or enclosed variable that a function uses, or else its ``__defaults__``."""
+    """A global or enclosed variable that a function uses, or else one of its ``OWN_PARTS``."""
 
     def __init__(self, function: FunctionType, name: str, value: object) -> None:
         self.function, self.name, self.value = function, name, value
 
+    def __str__(self) -> str:
+        return f"{self.function.__name__}.{self.name}" if self.name in OWN_PARTS else self.name
+
     def get(self) -> object:
+        if self.name in OWN_PARTS:
+            return getattr(self.function, self.name)
         return dict(outside_values(self.function))[self.name]
 
     def set(self, value: object) -> None:
         enclosed, cells = self.function.__code__.co_freevars, self.function.__closure__ or ()
-        if self.name == "__defaults__":
+        if self.name in OWN_PARTS:
             setattr(self.function, self.name, value)
         elif self.name in enclosed:
             cells[enclosed.index(self.name)].cell_contents = value
@@ -106,26 +112,24 @@ class Variable:
             self.function.__globals__[self.name] = value
 
 
-def outside_variables(survey: Packer) -> tuple[list[Variable], list[Variable]]:
-    """The variables that the reader's methods use, or their helpers, and that a run could change.
-
-    First come those through which they reach the run's own state, and then the others.
-    """
-    members = [member for cls in survey.classes for member in vars(cls).values()]
+def readers_functions(members: Iterable[object]) -> list[FunctionType]:
+    """Those of these functions and methods that the reader wrote, and their helpers."""
     queue = [getattr(member, "fget", getattr(member, "__func__", member)) for member in members]
-    seen, assigned, own, others = set(), set[str](), list[Variable](), list[Variable]()
+    found = []
     for function in queue:
-        if isinstance(function, FunctionType) and function not in seen and is_readers(function):
-            seen.add(function)
-            assigned |= assigned_names(function.__code__)
-            if any(isinstance(value, MUTABLE) for value in function.__defaults__ or ()):
-                own.append(Variable(function, "__defaults__", function.__defaults__))
-            for name, value in outside_values(function):
-                queue.append(value)
-                variable = Variable(function, name, value)
-                (own if follows_copy(value, survey.held) else others).append(variable)
-    return own, [v for v in others if v.name in assigned or can_change(v.value)]
+        if isinstance(function, FunctionType) and function not in found and is_readers(function):
+            found.append(function)
+            queue += [value for _, value in outside_values(function)]
+    return found
 
 
-def can_change(value: object) -> bool:
-    return not (value is None or callable(value) or isinstance(value, (*IMMUTABLE, *NUMBERS)))
+def outside_references(functions: list[FunctionType], survey: Packer) -> list[Variable]:
+    """The variables through which the functions reach a run's state."""
+    found = []
+    for function in functions:
+        if any(isinstance(value, MUTABLE) for value in function.__defaults__ or ()):
+            found.append(Variable(function, "__defaults__", function.__defaults__))
+        for name, value in outside_values(function):
+            if follows_copy(value, survey.held):
+                found.append(Variable(function, name, value))
+    return found

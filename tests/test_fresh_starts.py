@@ -243,8 +243,49 @@ def with_globals(start, choice):
     "choice", ["bl.argmax(Q, rng)", "int(t < 10)", "int(helper() < 10)", "int(next(clock) < 10)"]
 )
 def test_runs_that_learn_from_each_other_through_a_global_are_refused(choice, wrap):
-    with pytest.raises(ValueError, match=r"not independent.* in Q and (clock and )?notes and t\."):
-        bl.simulate(wrap(with_globals("pass", choice)["Mine"]()), coins(), **SIZE)
+    scope = with_globals("pass", choice)
+    with pytest.raises(ValueError, match=r"not independent.* in Q and .*notes and t\."):
+        bl.simulate(wrap(scope["Mine"]()), coins(), runs=10, steps=30, rng=0)
+    assert (scope["notes"], scope["t"]) == ([], 0)  # so a second try is refused too
+
+
+def test_a_functions_attribute_is_such_a_variable():
+    def tick():
+        tick.t += 1
+        return tick.t
+
+    tick.t = 0
+    with pytest.raises(ValueError, match=r"not independent.* in tick\.__dict__"):
+        bl.simulate(type("Mine", (Counting,), {"tick": lambda _: tick()})(), coins(), **SIZE)
+
+
+@pytest.mark.parametrize("way", ["array", "file", "bound method", "print"])
+def test_looking_for_such_variables_adds_nothing_to_any_notes(way, tmp_path, capsys):
+    path, array, listed, t = tmp_path / "notes.txt", np.zeros(120), [], 0
+    add = listed.append
+
+    def in_array():
+        array[t] = 1
+
+    def in_file():
+        with open(path, "a") as file:
+            file.write("1")
+
+    note, count = {
+        "array": (in_array, array.sum),
+        "file": (in_file, lambda: len(path.read_text())),
+        "bound method": (lambda: add(1), listed.__len__),
+        "print": (lambda: print(), lambda: len(capsys.readouterr().out)),
+    }[way]
+
+    class Noting(InAnAttribute):
+        def update(self, arm, reward):
+            nonlocal t
+            note()
+            t += 1
+
+    bl.simulate(Noting(), coins(), **SIZE)
+    assert count() == t == 120
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,19 @@ class Preferences:
         self.H[arm] += 0.1 * (reward - self.baseline)
 
 
+class HugeInts:
+    """As floats, its values would all tie."""
+
+    def start(self, k):
+        self.N = np.zeros(k, np.int64)
+
+    def select(self, rng):
+        return bl.argmax(2**60 - self.N, rng)
+
+    def update(self, arm, reward):
+        self.N[arm] += 1
+
+
 class IntsAtFirst:
     """Every attribute starts narrower than what it comes to hold."""
 
@@ -228,6 +241,7 @@ class ListOfInts:
         (ArrayExpressions(), coins()),
         (Preferences(), coins()),
         (IntsAtFirst(), coins()),
+        (HugeInts(), coins()),
         (Subclass(), Flipping(3)),
         (Grandchild(1), coins()),
         (OneLineThompson(), coins()),

@@ -28,6 +28,10 @@ FEW = 16  # values, up to which loading one at a time is quickest
 @intrinsic
 def larger(typing_context: TypingContext, a: Type, b: Type) -> Intrinsic:
     """The maximum, in a form that LLVM may regroup. nan is refused elsewhere."""
+    if a == b == types.int64:  # as floats, large ones would tie
+        return a(a, b), lambda _, builder, __, args: builder.select(
+            builder.icmp_signed(">", *args), *args
+        )
 
     def lower(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
         kind = ir.FunctionType(args[0].type, [args[0].type] * 2)
@@ -41,7 +45,7 @@ def larger(typing_context: TypingContext, a: Type, b: Type) -> Intrinsic:
 def largest(values: Array) -> float:
     if len(values) == 0:
         raise ValueError("there are no values to choose among")
-    top = float(values[0])
+    top: float = values[0] + 0  # a bool becomes an int
     for i in range(len(values)):
         top = larger(top, values[i])
     return top

@@ -1,58 +1,123 @@
-"""Refuses classes whose runs learn from each other through a global or enclosed variable.
+"""Refuses classes whose runs would learn from each other through a global or enclosed variable.
 
-Such variables are not reset, since they are how notes are carried out of a run. Notes change
-nothing that is played, so a few runs are played again, on copies of the variables as they were
-and as they became.
+Such variables are not reset, since they are how notes are carried out of a run. But notes change
+nothing that is played. So a few runs are tried on copies of the variables, once carrying them over
+and once starting each run afresh. The variables themselves are not touched.
 """
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import FunctionType, MethodType, ModuleType
 
-from ..copying import Original, Variable
+from ..copying import MUTABLE, Original, Variable, readers_functions
+from ..introspection import assigned_names, home, instructions, is_readers, outside_values
+from ..packing import IMMUTABLE
 from ..seeding import seeded_globals
-from .jobs import Clock, Job
-from .tally import Tally
+from ..validation import NUMBERS
+from .jobs import Job
 
 TRIAL_RUNS, TRIAL_STEPS = 10, 500
+# Code that may write anywhere else is not tried, since a trial would add to what it writes.
+QUIET_PACKAGES = (
+    *("banditlib", "builtins", "collections", "functools", "heapq", "itertools", "math"),
+    *("numpy", "operator", "pandas", "random", "scipy", "statistics"),
+)
+WRITING = (  # how such names begin
+    *("open", "print", "input", "write", "save", "dump", "to_", "tofile", "execute", "put"),
+    *("send", "debug", "info", "warn", "error", "plot", "__import__"),
+)
 
 
-def run_independently(job: Job, runs: range, clock: Clock) -> Tally:
-    """``job.run``, with the check if this is the job's first block."""
-    if job.kernel or job.ours or runs.start > 0:  # compiled code cannot change such a variable
-        return job.run(runs, clock)
-    variables = Original((job.agent, job.bandit)).left_alone
-    before = values_of(variables)
-    tally = job.run(runs, clock)
-    after = values_of(variables)
-    if before is None or after is None or before.is_like(after):
-        return tally
-    first = trial(job, variables, before)
-    if first != trial(job, variables, after) and first == trial(job, variables, before):
-        with seeded_globals(job.seed(runs)):
-            pairs = zip(variables, before.copy(), after.copy(), strict=True)
-        names = {v.name for v, old, new in pairs if not Original(old).is_like(Original(new))}
+def require_independent_runs(job: Job) -> None:
+    if job.request.runs == 1 or job.request.jit or job.ours:  # compiled code cannot change them
+        return
+    names: set[str] = set()
+    with suppress(Exception), seeded_globals(job.seed(range(1))):  # the job will raise its own
+        names = carried_over(job, shared_variables(Original((job.agent, job.bandit))))
+    if names:
         raise ValueError(
-            f"The runs of agent {job.label!r} are not independent: each acts on what the earlier "
-            f"ones left outside the objects, in {' and '.join(sorted(names))}. "
+            f"The runs of agent {job.label!r} are not independent: each would act on what the "
+            f"earlier ones left outside the objects, in {' and '.join(sorted(names))}. "
             "Keep that in an attribute, and set it in the agent's start or the bandit's reset."
         )
-    return tally
 
 
-def values_of(variables: list[Variable]) -> Original[list[object]] | None:
-    """None if one cannot be copied, as a file cannot: a trial would write to it."""
-    try:
-        return Original([variable.get() for variable in variables])
-    except TypeError:
-        return None
+def shared_variables(players: Original[tuple[object, object]]) -> list[Variable]:
+    """The variables that a run could change and that are not reset, if a trial is safe."""
+    functions = readers_functions([*players.functions, *players.shared])
+    if not all(map(is_quiet, functions)):
+        return []
+    assigned = {name for function in functions for name in assigned_names(function.__code__)}
+    reset = {(variable.function, variable.name) for variable in players.variables}
+    return [
+        Variable(function, name, value)
+        for function in functions
+        for name, value in [*outside_values(function), ("__dict__", vars(function) or None)]
+        if (name in assigned or can_change(value)) and (function, name) not in reset
+    ]
 
 
-def trial(job: Job, variables: list[Variable], values: Original[list[object]]) -> list[bytes]:
-    """The pulls of a few runs, each of which finds copies of these values in the variables."""
-    short, pulls = job.shortened(min(job.request.steps, TRIAL_STEPS)), []
-    for run in range(min(job.request.runs, TRIAL_RUNS)):
-        with seeded_globals(job.seed(range(1))), ExitStack() as undo:
-            for variable, value in zip(variables, values.copy(), strict=True):
-                undo.callback(variable.set, variable.get())
-                variable.set(value)
-            pulls += [row.tobytes() for row in short.run(range(run, run + 1), [0, 0, 0]).history]
-    return pulls
+def can_change(value: object) -> bool:
+    return not (value is None or callable(value) or isinstance(value, (*IMMUTABLE, *NUMBERS)))
+
+
+def is_quiet(function: FunctionType) -> bool:
+    """Whether a trial of this would leave no trace. A ``__deepcopy__`` may make no copy at all."""
+    if function.__name__ == "__deepcopy__":
+        return False
+    for step in instructions(function.__code__):
+        named = step.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
+        if step.opname == "IMPORT_NAME" or (named and step.argval.startswith(WRITING)):
+            return False
+    return all(is_harmless(value) for _, value in outside_values(function))
+
+
+def is_harmless(value: object) -> bool:
+    """Whether using this can change nothing but a copy of it."""
+    if isinstance(getattr(value, "__self__", None), MUTABLE):  # as after add = notes.append
+        return False
+    source = value if isinstance(value, ModuleType | type | FunctionType) else type(value)
+    mine = not isinstance(source, ModuleType) and is_readers(source)
+    return mine or (home(source) in QUIET_PACKAGES and not isinstance(value, MethodType))
+
+
+def carried_over(job: Job, variables: list[Variable]) -> set[str]:
+    """The names of the variables that a run changes, if that changes what later runs play."""
+    values = Original([variable.value for variable in variables])
+    if not (variables and all(map(is_quiet, values.functions))):
+        return set()
+    short = job.shortened(min(job.request.steps, TRIAL_STEPS))
+    runs = range(min(job.request.runs, TRIAL_RUNS))
+
+    def pulls(run: int) -> list[bytes]:
+        return [row.tobytes() for row in short.run(range(run, run + 1), [0, 0, 0]).history]
+
+    def both_ways() -> tuple[list[object], list[object]]:
+        with standing_in(variables, values):
+            carrying: list[object] = [pulls(run) for run in runs]
+        afresh: list[object] = []
+        for run in runs:
+            with standing_in(variables, values):
+                afresh.append(pulls(run))
+        return carrying, afresh
+
+    with standing_in(variables, values):
+        pulls(0)
+        pairs = zip(variables, values.copy(), strict=True)
+        changed = {str(v) for v, old in pairs if not Original(old).is_like(Original(v.get()))}
+    if not changed:
+        return changed
+    carrying, afresh = both_ways()
+    return (
+        changed if carrying != afresh and both_ways() == (carrying, afresh) else set()
+    )  # not luck
+
+
+@contextmanager
+def standing_in(variables: list[Variable], values: Original[list[object]]) -> Iterator[None]:
+    """The variables have copies of their values while the body runs."""
+    with ExitStack() as undo:
+        for variable, value in zip(variables, values.copy(), strict=True):
+            undo.callback(variable.set, variable.value)
+            variable.set(value)
+        yield

@@ -9,7 +9,6 @@ from typing import Protocol, runtime_checkable
 
 from ..validation import count
 from .compiling import prepared
-from .independence import run_independently
 from .jobs import Clock, Job
 from .loop import RUN, STEP, STOP, new_clock
 from .progress import progress_bar
@@ -48,7 +47,7 @@ def run_elsewhere(job: Job, block: range, ours: bool) -> Tally:
     """Play a block on a cluster's worker, which compiles for itself."""
     if job.ours and not ours:
         raise ValueError("a patch to a library class does not reach a cluster: use a subclass")
-    return run_independently(prepared(job), block, new_clock())
+    return prepared(job).run(block, new_clock())
 
 
 class Schedule:
@@ -97,7 +96,7 @@ class Schedule:
         """A function that gives the block's tally, and the block's clock."""
         if not (self.cluster or job.kernel):  # plain Python gains nothing from threads
             plain_clock = [0, 0, 0]
-            return lambda: run_independently(job, block, plain_clock), plain_clock
+            return lambda: job.run(block, plain_clock), plain_clock
         clock = new_clock()
         task = (run_elsewhere, job, block, job.ours) if self.cluster else (job.run, block, clock)
         future = pool.submit(*task)

@@ -14,6 +14,7 @@ from ..seeding import seeded_globals
 from ..validation import Seed, count, flag, generator, require_methods, table
 from .adapters import labelled
 from .blocks import split
+from .independence import require_independent_runs
 from .jobs import Job, Request
 from .memory import require_memory
 from .parallel import Schedule, Workers, count_workers
@@ -103,6 +104,8 @@ def tallies_of(
     request = Request(runs, steps, scored, k, d, history, identifying, jit, entropy, prefetching)
     jobs = [Job(label, agent, bandit, request) for label, agent in players.items()]
     require_memory(jobs, runs, count_workers(workers))
+    for job in jobs:
+        require_independent_runs(job)
     return dict(zip(players, Schedule(jobs, split(runs, steps, k), workers).run(), strict=True))
 
 
