@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .validation import Array, Rng, as_list, require_arm
+from .validation import USUAL_INTS, Array, Rng, as_list, require_arm
 
 T = TypeVar("T")
 AHEAD = 256  # numbers; a power of two
@@ -70,8 +70,8 @@ def next_run(players: Iterator[T]) -> T:
 
 def as_arm(choice: int, k: int) -> int:
     """An agent's choice as an int, if it is one of the k arms."""
-    if type(choice) is int and 0 <= choice < k:
-        return choice
+    if type(choice) in USUAL_INTS and 0 <= (arm := index(choice)) < k:
+        return arm
     require_arm(choice, k)
     return index(choice)
 

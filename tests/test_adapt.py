@@ -44,11 +44,11 @@ def test_one_step_method_gets_the_last_pull():
     class Echo:
         def step(self, last_arm, reward):
             calls.append((last_arm, reward))
-            return len(calls) % 2
+            return int(not last_arm)
 
     agent = bl.adapt(lambda k: Echo(), select="step", update="step")
     bl.simulate(agent, bl.BernoulliBandit([0, 1]), runs=2, steps=3)
-    assert calls == [(None, None), (1, 1), (0, 0), (None, None), (0, 0), (1, 1)]
+    assert calls == [(None, None), (1, 1), (0, 0)] * 2
 
 
 def test_a_fixed_seed_does_not_give_every_run_the_same_luck():
