@@ -15,6 +15,7 @@ from numba.extending import NativeValue, infer_getattr, models, register_model, 
 
 from ..validation import Rng
 from .fields import address, make_array, unchanging
+from .images import address_of
 from .instances import Borrowed, Instance
 from .layout import WORD, Layout
 from .numba_types import Builder, Context, Type, Value
@@ -84,10 +85,10 @@ def passed(value: object, kept: list[np.ndarray]) -> object:
         words: list[object] = []
         for item in value:
             is_array = isinstance(item, np.ndarray)
-            words += (item.ctypes.data, *item.shape) if is_array else (passed(item, kept),)
+            words += (address_of(item), *item.shape) if is_array else (passed(item, kept),)
         kept.append(np.array(words, np.int64))
     elif isinstance(value, Rng):
         kept.append(state_of(value))
     else:
         return 0 if isinstance(value, Layout) else value
-    return kept[-1].ctypes.data
+    return address_of(kept[-1])

@@ -33,6 +33,7 @@ def pipeline(*arguments: Any) -> Any:
 OPTIONS: dict[str, Any] = {
     "pipeline_class": pipeline,
     "error_model": "numpy",
+    "fastmath": False,  # or it would be inherited from the first caller
     "forceinline": True,
     "no_cfunc_wrapper": True,
     "no_cpython_wrapper": True,

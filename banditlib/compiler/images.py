@@ -4,6 +4,7 @@ import ctypes
 from typing import NamedTuple
 
 import numpy as np
+from numba.mviewbuf import memoryview_get_buffer
 from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
@@ -45,14 +46,19 @@ class Image:
 
     def memory(self) -> Memory:
         work, first = apart(len(self.words)), self.words.copy()
-        first[self.internal] += work.ctypes.data
+        first[self.internal] += address_of(work)
         work[:] = first  # LLVM may read a constant before the first run has begun
         return Memory(self.layout, work, first, self.owners)
+
+
+def address_of(array: np.ndarray) -> int:
+    """``array.ctypes.data``, ten times as quickly, for an array that is writable."""
+    return int(memoryview_get_buffer(array))
 
 
 def apart(words: int) -> NDArray[np.int64]:
     """Zeros that share no cache line with anything else."""
     margin = CACHE_LINES // WORD
     room = np.zeros(words + 3 * margin, np.int64)
-    start = margin + -room.ctypes.data % CACHE_LINES // WORD
+    start = margin + -address_of(room) % CACHE_LINES // WORD
     return room[start : start + words]

@@ -79,8 +79,8 @@ def room(typing_context: TypingContext, owner: Type, size: Type) -> Intrinsic:
 quick = ModuleType("quick")  # stands for both math and np
 vars(quick).update(exp=exponential.power_of_two, empty=lambda size: room(None, size))
 unshifted = variant(choice.softmax, math=quick, np=quick, largest=lambda values: 0.0)
-softmax_of_exponents = jit(tuned(ANY_ORDER | {"arcp"})(unshifted))
-policy_draw = variant(choice.categorical, require_probabilities=validation.as_list)
+softmax_of_exponents = jit(tuned(ANY_ORDER)(unshifted))
+policy_draw = tuned({"nsz"})(variant(choice.categorical, require_probabilities=validation.as_list))
 
 
 @tuned()

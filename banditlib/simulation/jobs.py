@@ -9,7 +9,6 @@ import numpy as np
 
 from ..compiler import Uncompilable
 from ..copying import Original
-from ..introspection import is_library
 from ..packing import left_out_of_copies
 from ..primitives import Prefetched
 from ..protocols import Agent, Bandit
@@ -49,12 +48,8 @@ class Job:
     agent: Agent
     bandit: Bandit
     request: Request
+    ours: bool  # whether the agent and the bandit are both the library's, unpatched
     kernel: "Kernel | None" = field(default=None, repr=False)
-
-    @property
-    def ours(self) -> bool:
-        """Whether the agent and the bandit are both the library's, unpatched."""
-        return is_library(self.agent) and is_library(self.bandit)
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from .metrics import METRICS
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 ASSUMED_MEMORY = 16e9  # bytes, where the system does not tell
+SURELY_FITS = 5e6  # bytes, for which the system is not even asked
 SMALL_AGENT = 1000  # arms times features, below which an agent's size cannot matter
 STEP_BYTES, RUN_BYTES, PULL_BYTES = 56 * len(METRICS), 50 * len(METRICS), 80  # with their tables
 BLOCK_STEP_BYTES = 28 * len(METRICS)
@@ -53,7 +54,7 @@ def require_memory(jobs: list[Job], runs: int, threads: int) -> None:
     results = len(jobs) * each + BLOCK_STEP_BYTES * steps * under_way
     states = [state_bytes(job) for job in jobs]
     agents = sum(states) + max(states) * (3 + 2 * min(threads, under_way))
-    if results + agents > memory_limit():
+    if results + agents > SURELY_FITS and results + agents > memory_limit():
         advice = f"runs or steps{', or history=False' if history else ''}"
         raise MemoryError(
             f"{len(jobs)} agent(s) with {runs:,} runs of {steps:,} steps on {jobs[0].sizes[0]:,} "

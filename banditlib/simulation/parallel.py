@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol, runtime_checkable
 
+from ..introspection import is_library
 from ..validation import count
 from .compiling import prepared
 from .jobs import Clock, Job
@@ -43,9 +44,9 @@ def count_workers(workers: Workers) -> int:
     return count("workers", workers, 1024)
 
 
-def run_elsewhere(job: Job, block: range, ours: bool) -> Tally:
+def run_elsewhere(job: Job, block: range) -> Tally:
     """Play a block on a cluster's worker, which compiles for itself."""
-    if job.ours and not ours:
+    if is_library(job.agent) and is_library(job.bandit) and not job.ours:
         raise ValueError("a patch to a library class does not reach a cluster: use a subclass")
     return prepared(job).run(block, new_clock())
 
@@ -98,7 +99,7 @@ class Schedule:
             plain_clock = [0, 0, 0]
             return lambda: job.run(block, plain_clock), plain_clock
         clock = new_clock()
-        task = (run_elsewhere, job, block, job.ours) if self.cluster else (job.run, block, clock)
+        task = (run_elsewhere, job, block) if self.cluster else (job.run, block, clock)
         future = pool.submit(*task)
         return lambda: result_of(future), clock
 

@@ -102,7 +102,7 @@ def tallies_of(
         k, d = sizes_of(bandit, entropy, any(hasattr(a, "observe") for a in players.values()))
     prefetching = ours and type(bandit) in ONE_KIND_OF_DRAW
     request = Request(runs, steps, scored, k, d, history, identifying, jit, entropy, prefetching)
-    jobs = [Job(label, agent, bandit, request) for label, agent in players.items()]
+    jobs = [Job(label, a, bandit, request, ours and is_library(a)) for label, a in players.items()]
     require_memory(jobs, runs, count_workers(workers))
     for job in jobs:
         require_independent_runs(job)

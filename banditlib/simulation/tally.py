@@ -69,9 +69,10 @@ class Tally:
         moments = Moments(*np.zeros((2, steps, len(METRICS))))
         outcomes = Outcomes(*np.zeros((3, runs, len(METRICS))))
         shape = (runs if history else 0, steps)
-        endings = Endings(np.zeros(runs, np.int64), np.zeros(runs, bool), np.zeros(runs))
-        pulls = History(np.zeros(shape, np.int64), np.zeros(shape))
-        return cls(moments, outcomes, pulls, endings if identifying else None)
+        tally = cls(moments, outcomes, History(np.zeros(shape, np.int64), np.zeros(shape)), None)
+        if identifying:
+            tally.endings = Endings(np.zeros(runs, np.int64), np.zeros(runs, bool), np.zeros(runs))
+        return tally
 
     def series(self, metric: Metric) -> Series:
         mean, squares, scores, lowest, highest = (
