@@ -58,5 +58,5 @@ def power_of_two(x: float) -> Any:
     f2 = f * f
     f4 = f2 * f2
     low, middle = c0 + c1 * f + (c2 + c3 * f) * f2, c4 + c5 * f + (c6 + c7 * f) * f2
-    power = low + middle * f4 + (c8 + c9 * f + c10 * f2) * (f4 * f4)
+    power = low + (middle + (c8 + c9 * f + c10 * f2) * f4) * f4
     return same_bits(same_bits(power) + (same_bits(x + ROUNDER) << FRACTION_BITS))

@@ -74,10 +74,11 @@ def put_exponents(
         group, inside = group_of(context, builder, values, args[0], args[1])
         scale, shift = (in_every_lane(builder, value) for value in args[2:4])
         x, least = builder.fmul(scale, builder.fsub(group, shift)), FLOATS([LEAST_EXPONENT] * LANES)
-        limited = builder.select(builder.fcmp_ordered("<", x, least), least, x)
+        padded = builder.select(inside, x, least)
+        limited = builder.select(builder.fcmp_ordered("<", padded, least), least, padded)
         start = builder.gep(context.make_array(out)(context, builder, args[4]).data, [args[1]])
         start = builder.bitcast(start, FLOATS.as_pointer())
-        builder.store(builder.select(inside, limited, least), start, align=WORD)
+        builder.store(limited, start, align=WORD)
         limit = FLOATS([SAFE_EXPONENT**2] * LANES)
         return any_of(builder, builder.fcmp_ordered(">", builder.fmul(x, x), limit))
 
