@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
-from site_fixtures import CHAPTERS, PAGES, PHONE, ROOT
+from site_fixtures import CHAPTERS, PAGES, PHONE, ROOT, Reader
 
 pytest_plugins = ["site_fixtures"]
 
@@ -65,18 +65,28 @@ def move_sliders(page):
         assert plot.inner_html() != first
 
 
+@pytest.fixture(scope="module")
+def tab(chromium, address):
+    """One tab goes through the whole book, so that its scripts are read only once."""
+    reader = Reader(chromium, address)
+    yield reader
+    reader.page.close()
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_page_works_at_both_widths(reader, name):
-    page = reader.open(name)
+def test_page_works_at_both_widths(tab, name):
+    tab.faults.clear()
+    page = tab.open(name)
     expect(page.locator("article h1")).to_have_count(1)
     assert page.evaluate(UNFOLD) == []
     move_sliders(page)
     assert page.evaluate(MATH_FAULTS) == []
-    reader.settle()
+    tab.settle()
     at_a_desk = page.evaluate(OVERFLOW) + page.evaluate(WRAPPED_CODE)
     page.set_viewport_size(PHONE)
-    reader.settle()
+    tab.settle()
     assert {"desk": at_a_desk, "phone": page.evaluate(OVERFLOW)} == {"desk": [], "phone": []}
+    assert tab.faults == []
 
 
 def test_the_checks_see_planted_faults(reader):

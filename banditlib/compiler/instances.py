@@ -84,9 +84,10 @@ class BorrowedModel(models.ArrayModel):
 
 register_model(Instance)(models.RecordModel)
 register_model(FixedList)(models.ArrayModel)
-lower_cast(FixedList, types.Array)(
-    lambda c, b, old, new, v: imputils.impl_ret_borrowed(c, b, new, v)
-)
+for special in (FixedList, Borrowed):
+    lower_cast(special, types.Array)(
+        lambda c, b, old, new, v: imputils.impl_ret_borrowed(c, b, new, v)
+    )
 
 
 def stored_type(layout: Layout, name: str) -> Type:

@@ -7,11 +7,17 @@ from numba import types
 from numba.np import arrayobj
 
 from .functions import is_ours, jit
+from .instances import Borrowed
 from .numba_types import Signature, Type, TypingContext
 
 
 def refuse_shapes(given: tuple[int, ...], wanted: tuple[int, ...]) -> None:
     raise ValueError("could not broadcast the input array into the shape of the slice")
+
+
+def general(kind: Type) -> Type:
+    """One compilation of a helper serves 0 and any other int, and arrays however they are held."""
+    return kind.copy() if isinstance(kind, Borrowed) else types.unliteral(kind)
 
 
 @cache  # Numba keeps what it has compiled by context, so there must be few of them
@@ -27,7 +33,7 @@ class Lookups:
     def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Signature:
         """Numba tries dozens of templates for every ``+``, each time that it meets one."""
         if isinstance(function, types.Dispatcher) and is_ours(function.dispatcher):
-            args = tuple(map(types.unliteral, args))  # or it is compiled for 0, and again for int
+            args = tuple(map(general, args))
         builtin = isinstance(function, types.Function) or not isinstance(function, types.Type)
         if keywords or not builtin:
             return self.context.resolve_function_type(function, args, keywords)

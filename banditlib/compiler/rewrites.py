@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numba.core import ir, ir_utils
 
+from .. import choice
 from ..choice import argmax, categorical, softmax
 from ..introspection import home, module_of
 from . import replacements, shortcuts
@@ -20,6 +21,7 @@ TAKE_LISTS = {"argmax", "argmin", "max", "min", "sum", "mean", "std", "exp", "lo
 UNCHECKED_DRAWS = dict.fromkeys(["lognormal", "laplace", "logistic"], 1) | dict.fromkeys(
     ["poisson", "standard_gamma", "standard_t", "chisquare", "pareto", "weibull", "geometric"], 0
 )  # the place of the parameter that cannot be negative
+UNHINTED = (shortcuts.__name__, choice.__name__)  # the hint itself, and categorical's last resort
 DECIDED_EARLY = "Numba would answer this once, while compiling."
 DIFFERENT = {
     hasattr: (DECIDED_EARLY, "Give the attribute a first value, such as None, and test that."),
@@ -94,7 +96,7 @@ class Rewriter:
             value.func = self.name(replacements.as_float)
         elif callee is int and not self.readers and not self.inherited:
             value.func = self.name(replacements.as_int)
-        elif callee is argmax and module_of(self.original) != shortcuts.__name__:
+        elif callee is argmax and module_of(self.original) not in UNHINTED:
             value.func = self.name(shortcuts.hinted(argmax))
         elif callee is categorical and self.trusted:
             value.func = self.name(jit(shortcuts.policy_draw))
