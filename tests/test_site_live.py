@@ -15,6 +15,7 @@ from site_fixtures import CHAPTERS, PHONE, ROOT, Reader
 from tools.exercises import exercises
 from tools.live.inpage.running import MOST_OUTPUT
 from tools.live.markup import answer_name
+from tools.pages import remove
 
 pytest_plugins = ["site_fixtures"]
 
@@ -104,7 +105,7 @@ def editors_of(site, name):
 def shared(chromium, address, site):
     """One page with the editors of every chapter, as they were built, and so one Python."""
     page = BeautifulSoup((site / f"{PAGE}.html").read_text("utf-8"), "html.parser")
-    page.article.clear()  # the text would only slow each search of the page
+    remove(page.article, "p, details, .cell, .math, .bl-live")  # they would slow each search
     for name in CHAPTERS:
         page.article.extend(map(copy, editors_of(site, name)))
     reader = Reader(chromium, address)
