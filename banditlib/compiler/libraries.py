@@ -35,7 +35,7 @@ class Part(JITCodeLibrary):
 
     def optimize(self, unrolling: bool) -> None:
         self.tidy()
-        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
         options.loop_vectorization = options.slp_vectorization = True
         options.loop_unrolling = unrolling
         builder = llvm.create_pass_builder(self._codegen._tm, options)
