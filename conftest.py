@@ -1,6 +1,5 @@
 """Settings for every test, and for the kernels that nbval starts."""
 
-import gc
 import os
 import sys
 
@@ -13,10 +12,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already fill eve
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since each often waits for a kernel or a browser."""
     return (os.cpu_count() or 1) + 1
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or each search for garbage would go through every test and every import
 
 
 @pytest.hookimpl(tryfirst=True)
