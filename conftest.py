@@ -11,7 +11,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already fill eve
 
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since each often waits for a kernel or a browser."""
-    return (os.cpu_count() or 1) + 1
+    from banditlib.simulation.parallel import count_workers  # NumPy must load after the settings
+
+    return count_workers(None) + 1
 
 
 @pytest.hookimpl(tryfirst=True)
