@@ -249,6 +249,19 @@ def test_runs_that_learn_from_each_other_through_a_global_are_refused(choice, wr
     assert (scope["notes"], scope["t"]) == ([], 0)  # so a second try is refused too
 
 
+def test_a_bandit_that_counts_its_runs_counts_only_the_real_ones():
+    seen, run = np.zeros(SIZE["runs"]), -1
+
+    class Counted(bl.Testbed):
+        def reset(self, rng):
+            nonlocal run
+            run += 1
+            seen[run] += 1
+
+    bl.simulate(bl.UCB(1), Counted(), **SIZE)
+    assert seen.tolist() == [1] * SIZE["runs"]
+
+
 def test_a_functions_attribute_is_such_a_variable():
     def tick():
         tick.t += 1

@@ -8,6 +8,7 @@ and once starting each run afresh. The variables themselves are not touched.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FunctionType, MethodType, ModuleType
+from typing import Any
 
 from ..copying import MUTABLE, Original, Variable, readers_functions
 from ..introspection import assigned_names, home, instructions, is_readers, outside_values
@@ -42,7 +43,7 @@ def require_independent_runs(job: Job) -> None:
         )
 
 
-def shared_variables(players: Original[tuple[object, object]]) -> list[Variable]:
+def shared_variables(players: Original[Any]) -> list[Variable]:
     """The variables that a run could change and that are not reset, if a trial is safe."""
     functions = readers_functions([*players.functions, *players.shared])
     if not all(map(is_quiet, functions)):
@@ -108,9 +109,19 @@ def carried_over(job: Job, variables: list[Variable]) -> set[str]:
     if not changed:
         return changed
     carrying, afresh = both_ways()
-    return (
-        changed if carrying != afresh and both_ways() == (carrying, afresh) else set()
-    )  # not luck
+    if carrying != afresh and both_ways() == (carrying, afresh):  # twice, so it was not luck
+        return changed
+    return set()
+
+
+@contextmanager
+def leaving_no_notes(thing: object) -> Iterator[None]:
+    """What the methods of ``thing`` put in outside variables meanwhile goes into copies."""
+    with ExitStack() as stack:
+        with suppress(TypeError):  # something cannot be copied
+            variables = shared_variables(Original(thing))
+            stack.enter_context(standing_in(variables, Original([v.value for v in variables])))
+        yield
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """``simulate``: from the user's request to its results."""
 
 from collections.abc import Hashable, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..seeding import seeded_globals
 from ..validation import Seed, count, flag, generator, require_methods, table
 from .adapters import labelled
 from .blocks import split
-from .independence import require_independent_runs
+from .independence import leaving_no_notes, require_independent_runs
 from .jobs import Job, Request
 from .memory import require_memory
 from .parallel import Schedule, Workers, count_workers
@@ -98,7 +98,10 @@ def tallies_of(
     for thing in (*players.values(), bandit):
         require_parameters(thing)
     ours = is_library(bandit)
-    with nullcontext() if ours else seeded_globals(np.random.SeedSequence(entropy)):
+    with ExitStack() as sampling:
+        if not ours:  # finding the sizes is no run, so it must leave no trace
+            sampling.enter_context(seeded_globals(np.random.SeedSequence(entropy)))
+            sampling.enter_context(leaving_no_notes(bandit))
         k, d = sizes_of(bandit, entropy, any(hasattr(a, "observe") for a in players.values()))
     prefetching = ours and type(bandit) in ONE_KIND_OF_DRAW
     request = Request(runs, steps, scored, k, d, history, identifying, jit, entropy, prefetching)
