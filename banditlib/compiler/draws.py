@@ -5,19 +5,21 @@ Numba takes no arrays as parameters, does not check parameters, and lacks ``inte
 """
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload_method
-from numba.np.random import distributions, generator_core
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr
+from numba.np.random import distributions
 
 from ..primitives import AHEAD
 from ..validation import Rng
-from .functions import OPTIONS, by_type
-from .numba_types import Body, Type
+from .functions import OPTIONS, by_type, compiled
+from .instances import bound
+from .numba_types import Body, Compiled, Type
+from .refusals import Obstacle
 from .replacements import absent
 from .shortcuts import variant
 from .streams import (
@@ -28,6 +30,8 @@ from .streams import (
     Words,
     floats,
     ints,
+    next_double,
+    next_uint64,
     numbas,
     scratch_state,
     words,
@@ -35,29 +39,43 @@ from .streams import (
 
 Size = int | tuple[int, ...] | None
 
-compiled, not_inlined = numba.njit(**OPTIONS), numba.njit(**OPTIONS | {"forceinline": False})
+not_inlined = numba.njit(**OPTIONS | {"forceinline": False})
 # Numba would compare these limits as floats, since they are unsigned and the draw is not.
 LIMITS = distributions.ki_double.astype(np.int64)
-one_normal = compiled(variant(distributions.random_standard_normal, ki_double=LIMITS))
-# Numba's own pipeline would take twice as long over these, and branch on each normal's sign.
-one_gamma = compiled(
-    variant(
-        distributions.random_standard_gamma,
-        random_standard_normal=one_normal,
-        random_standard_exponential=compiled(distributions.random_standard_exponential),
-    )
+METHODS: dict[str, Compiled] = {}
+
+
+def ours(distribution: Compiled, **names: object) -> Compiled:
+    """One of Numba's distributions, for our pipeline, which takes half as long over it."""
+    bits = {"next_uint64": next_uint64, "next_double": next_double}
+    return compiled(variant(distribution, **bits, **names))
+
+
+one_normal = ours(distributions.random_standard_normal, ki_double=LIMITS)
+one_gamma = ours(
+    distributions.random_standard_gamma,
+    random_standard_normal=one_normal,
+    random_standard_exponential=ours(distributions.random_standard_exponential),
 )
-one_beta = compiled(variant(distributions.random_beta, random_standard_gamma=one_gamma))
+one_beta = ours(distributions.random_beta, random_standard_gamma=one_gamma)
+
+
+@infer_getattr
+class Methods(AttributeTemplate):
+    key = Stream
+
+    def generic_resolve(self, rng: Stream, name: str) -> Type:
+        return bound(METHODS[name], rng) if name in METHODS else None
 
 
 def method(choose: Callable[..., Any]) -> None:
     """Add a method whose body ``choose`` picks, by the types of the arguments."""
-    overload_method(Stream, choose.__name__, jit_options=OPTIONS, strict=False)(choose)
+    METHODS[choose.__name__] = by_type(choose)
 
 
 def fixed_method(body: Callable[..., Any]) -> None:
     """Add a method that has this body whatever the types."""
-    method(wraps(body)(lambda *_, **__: body))
+    METHODS[body.__name__] = compiled(body)
 
 
 def broadcasting(draw: Callable[[Any, Any, Any], Any]) -> Any:
@@ -105,7 +123,7 @@ def gammas(state: Words, shape: float, scale: float) -> Any:
 def uniforms(state: Words, low: float, high: float) -> Any:
     if not low <= high:
         raise ValueError("the low end of uniform cannot be above the high end")
-    return low + (high - low) * generator_core.next_double(state)
+    return low + (high - low) * next_double(state)
 
 
 @broadcasting
@@ -166,7 +184,7 @@ def next_normal(rng: Rng, size: Size = None) -> Any:
 @method
 def random(rng: Type, size: Type = None) -> Body:
     if absent(size):
-        return lambda rng, size=None: generator_core.next_double(words(rng))
+        return lambda rng, size=None: next_double(words(rng))
     return lambda rng, size=None: numbas(rng).random(size)
 
 
@@ -200,10 +218,9 @@ def integers(
 
 
 @method
-def choice(
-    rng: Type, a: Type, size: Type = None, replace: Type = True, p: Type = None
-) -> Body | None:
-    """One option. A sample of several is left to fail, with the reader's line."""
+def choice(rng: Type, a: Type, size: Type = None, replace: Type = True, p: Type = None) -> Body:
+    if not absent(size):
+        raise Obstacle("compiled code chooses one option at a time.", "Leave out the size.")
     counted = isinstance(a, types.Integer)
     count = compiled((lambda a: a) if counted else (lambda a: len(a)))
     item = compiled((lambda a, i: i) if counted else (lambda a, i: a[i]))
@@ -218,4 +235,4 @@ def choice(
             raise ValueError("p must hold one probability for each option, adding up to 1")
         return item(a, np.searchsorted(edges / edges[-1], rng.random(), side="right"))
 
-    return one if absent(size) else None
+    return one

@@ -9,10 +9,11 @@ from numba.core import cgutils, imputils
 from numba.core.typing.templates import signature
 from numba.np import arrayobj
 
-from .instances import Instance, call, dispatcher, method_of, stored_type
+from .instances import Instance, dispatcher, method_of, stored_type
 from .layout import WORD, Field, Layout, State
 from .numba_types import Builder, Context, Type, Value, Values, ValueType
 from .refusals import Uncompilable
+from .statements import assembled, call
 
 WORD_TYPE = ir.IntType(64)
 
@@ -49,14 +50,9 @@ def make_array(
         for length in shape[:0:-1]:
             strides.insert(0, builder.mul(strides[0], length))
     data, count = builder.bitcast(data, item.as_pointer()), reduce(builder.mul, shape)
-    array = ir.Constant(context.get_value_type(kind), None)
-    place = context.data_model_manager[kind].get_field_position
-    for name, value in {"meminfo": owner, "nitems": count, "itemsize": size, "data": data}.items():
-        array = array if value is None else builder.insert_value(array, value, place(name))
-    for name, values in {"shape": shape, "strides": strides}.items():
-        for axis, value in enumerate(values):
-            array = builder.insert_value(array, value, [place(name), axis])
-    return array
+    array, nothing = context.get_value_type(kind), cgutils.voidptr_t(None)
+    axes = (assembled(builder, array.elements[-1], sizes) for sizes in (shape, strides))
+    return assembled(builder, array, [owner or nothing, nothing, count, size, data, *axes])
 
 
 def unchanging(builder: Builder, word: Value) -> Value:
@@ -98,10 +94,11 @@ def get(context: Context, builder: Builder, instance: Instance, pointer: Value, 
         member = method_of(layout, name)
         if isinstance(member, staticmethod):
             return context.get_dummy_value()
-        getter = dispatcher(member).get_call_type(context.typing_context, (instance,), {})
-        return call(context, builder, member, signature(getter.return_type, instance), [pointer])
+        getter = dispatcher(member)
+        call_type = getter.get_call_type(context.typing_context, (instance,), {})
+        return call(context, builder, getter.dispatcher, call_type, [pointer])
     field, kind = layout.fields[name], stored_type(layout, name)
-    state = word_of(builder, pointer, field, 0)
+    state = word_of(builder, pointer, field, 0) if field.unset or field.optional else None
     if field.unset:
         with cgutils.if_unlikely(
             builder, builder.icmp_signed("==", state, state.type(int(State.UNSET)))

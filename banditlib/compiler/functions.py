@@ -5,7 +5,6 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
-from numba.extending import overload
 
 from ..introspection import home, outside_values
 from .numba_types import Compiled
@@ -38,6 +37,7 @@ OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "no_cpython_wrapper": True,
 }
+compiled = numba.njit(**OPTIONS)  # for the compiler's own functions, which need no copy
 
 
 def tuned(fastmath: Collection[str] = ()) -> Callable[[F], F]:
@@ -75,11 +75,14 @@ def dispatcher_of(function: FunctionType, key: str, **options: bool) -> Compiled
     return numba.njit(copy_of(function, key), **usual | options)
 
 
-def by_type(choose: Callable[..., Any]) -> Callable[..., Any]:
-    """A function for compiled code. ``choose`` takes its arguments' types and returns its body."""
-    overload(choose, OPTIONS, strict=False)(choose)
-    REPLACED[choose] = choose
-    return choose
+def by_type(choose: Callable[..., Any]) -> Compiled:
+    """A function for compiled code. ``choose`` takes its arguments' types and returns its body.
+
+    Numba's ``overload`` would compile that body again for each caller that has other options.
+    """
+    REPLACED[choose] = dispatcher = compiled(choose)
+    dispatcher._compiler._get_implementation = lambda kinds, _: choose(*kinds)
+    return dispatcher
 
 
 def original_of(function: object) -> Any:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, ir, lowering
+from numba.core import cgutils, ir
 
 from .fields import put
 from .functions import is_ours, original_of
@@ -17,6 +17,7 @@ from .instances import Instance
 from .numba_types import Expression, Statement, Type, Value, Variable
 from .refusals import Uncompilable, message
 from .rewrites import constant
+from .statements import BriefLower
 
 INT_LIMIT = 2.0**63
 CHECKED = {"add": "sadd", "sub": "ssub", "mul": "smul"}  # LLVM's forms that report overflow
@@ -28,8 +29,8 @@ NO_NUMBER = "Python raises an error here, or gives no real number.", "Test the v
 NEGATIVE_POWER = "an int has a negative power.", "Make the base a float, as in 2.0 ** -n."
 
 
-class GuardedLower(lowering.Lower):
-    """Turns statements into LLVM's instructions, as Numba does, and adds the guards."""
+class GuardedLower(BriefLower):
+    """Turns statements into LLVM's instructions, and adds the guards."""
 
     def init(self) -> None:
         super().init()

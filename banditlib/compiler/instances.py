@@ -8,12 +8,12 @@ import numpy as np
 from numba import types
 from numba.core import imputils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
-from numba.extending import infer_getattr, lower_builtin, lower_cast, models, register_model
+from numba.extending import infer_getattr, lower_cast, models, register_model
 from numba.np import numpy_support
 
 from .functions import jit
 from .layout import Layout, Place
-from .numba_types import Builder, Context, Signature, Type, TypingContext, Value, Values
+from .numba_types import Builder, Compiled, Signature, Type, TypingContext, Values
 from .refusals import Obstacle
 from .survey import function_of
 
@@ -133,33 +133,18 @@ class Attributes(AttributeTemplate):
         method = dispatcher(member)
         if isinstance(member, property):
             return method.get_call_type(self.context, (instance,), {}).return_type
-        if isinstance(member, staticmethod):
-            return method
-
-        class Call(AbstractTemplate):
-            key = method_key(name)
-
-            def generic(self, args: Sequence[Type], keywords: dict[str, Type]) -> Signature:
-                args = (instance, *map(types.unliteral, args))
-                return method.get_call_type(self.context, args, keywords).as_method()
-
-        return types.BoundFunction(Call, instance)
-
-
-def call(
-    context: Context, builder: Builder, member: object, call_type: Signature, args: Values
-) -> Value:
-    function = context.get_function(dispatcher(member), call_type)
-    context.add_linking_libs(function.libs)
-    return function(builder, args)
+        return method if isinstance(member, staticmethod) else bound(method.dispatcher, instance)
 
 
 @cache
-def method_key(name: str) -> tuple[type, str]:
-    """Register, once for each name, how a call of that method becomes machine code."""
+def bound(method: Compiled, owner: Type) -> Type:
+    """The type of ``owner.method``."""
 
-    @lower_builtin((Instance, name), Instance, types.VarArg(types.Any))
-    def lower(context: Context, builder: Builder, call_type: Signature, args: Values) -> Value:
-        return call(context, builder, method_of(call_type.args[0].plan, name), call_type, args)
+    class Call(AbstractTemplate):
+        key = method
 
-    return Instance, name
+        def generic(self, args: Sequence[Type], keywords: dict[str, Type]) -> Signature:
+            args = (owner, *map(types.unliteral, args))
+            return types.Dispatcher(method).get_call_type(self.context, args, keywords).as_method()
+
+    return types.BoundFunction(Call, owner)

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import importlib.util
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -87,11 +88,25 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
+def load_array_functions() -> None:
+    """Numba would import all of ``scipy.linalg`` meanwhile, only to learn that it is there."""
+    from numba.np import linalg
+
+    ensure_blas = linalg.ensure_blas
+    try:
+        if importlib.util.find_spec("scipy"):
+            linalg.ensure_blas = lambda: None
+        importlib.import_module("numba.np.arraymath")
+    finally:
+        linalg.ensure_blas = ensure_blas
+
+
 def build(
     loop: Callable[..., None], key: str, arguments: tuple[object, ...]
 ) -> Callable[..., None] | Widened:
     from . import draws  # noqa: F401 (importing it is what registers the draws)
 
+    load_array_functions()
     dispatcher = entry_point(loop, key)
     try:
         with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning), uncollected():

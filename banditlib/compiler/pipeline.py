@@ -7,8 +7,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from numba.core import compiler, typed_passes, untyped_passes
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core import compiler, ir_utils, typed_passes, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 
 from ..introspection import instructions
 from .branches import remove_branches
@@ -21,6 +21,7 @@ from .lookups import Lookups
 from .numba_types import Compilation
 from .refusals import Uncompilable, explain
 from .rewrites import rewrite
+from .statements import is_counted
 from .unassigned import guard_unassigned
 
 
@@ -45,9 +46,27 @@ class GuardedLowering(typed_passes.NativeLowering):
     lowering_class = GuardedLower
 
 
+def strip_phis(state: Compilation) -> None:
+    """Numba's pass, without its search for where each variable's life ends."""
+    state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+    state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+
+
+def end_lives(state: Compilation) -> None:
+    """That search, which matters only if some variable has memory to free."""
+    if any(map(is_counted, state.typemap.values())):
+        ir_utils.check_and_legalize_ir(state.func_ir, state.flags)
+
+
 UNTYPED = [as_pass(step) for step in (rewrite, guard_unassigned, remove_branches)]
 CHECK_TYPES = as_pass(check_types)
+FOR_ALL = {typed_passes.NativeLowering: GuardedLowering}  # what takes the place of Numba's steps
+FOR_SIMPLE = FOR_ALL | {
+    typed_passes.PreLowerStripPhis: as_pass(strip_phis),
+    typed_passes.IRLegalization: as_pass(end_lives),
+}
 IDLE = {  # steps that would look through a simple function, and find nothing to do
+    untyped_passes.IRProcessing,
     untyped_passes.WithLifting,
     untyped_passes.RewriteSemanticConstants,
     typed_passes.NoPythonSupportedFeatureValidation,
@@ -72,6 +91,14 @@ def is_simple(function: FunctionType) -> bool:
     return is_ours(function) and not inner
 
 
+class Steps(PassManager):
+    """Runs the passes without Numba's timers, events and checks around each."""
+
+    def _runPass(self, index: int, step: FunctionPass, state: Compilation) -> None:
+        step.analysis = self._analysis
+        step.run_pass(state)
+
+
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         state = self.state
@@ -88,11 +115,11 @@ class Pipeline(compiler.CompilerBase):
         for step in reversed(UNTYPED):
             passes.add_pass_after(step, untyped_passes.InlineClosureLikes)
         passes.add_pass_after(CHECK_TYPES, typed_passes.PreLowerStripPhis)
-        ours = {typed_passes.NativeLowering: GuardedLowering}
-        idle = IDLE if is_simple(state.func_id.func) else ()
-        passes.passes = [(ours.get(step, step), w) for step, w in passes.passes if step not in idle]
-        passes.finalize()
-        return [passes]
+        ours, idle = (FOR_SIMPLE, IDLE) if is_simple(state.func_id.func) else (FOR_ALL, set())
+        steps = Steps("banditlib")
+        steps.passes = [(ours.get(step, step), w) for step, w in passes.passes if step not in idle]
+        steps.finalize()
+        return [steps]
 
     def compile_extra(self, function: FunctionType) -> Any:
         """A failure is blamed on the innermost line that the reader wrote."""

@@ -90,8 +90,10 @@ class Rewriter:
         if callee is softmax and self.trusted and self.original.__name__ == "policy":
             value.func = self.name(jit(shortcuts.policy_softmax))
             value.kws = [("owner", self.spare())]
-        elif callee is shortcuts.dot and self.trusted:
+        elif callee is original_of(shortcuts.dot) and self.trusted:
             value.kws = [("owner", self.spare())]
+        elif callee is np.empty and self.original is softmax:
+            value.func = self.name(shortcuts.empty)
         elif callee is float:
             value.func = self.name(replacements.as_float)
         elif callee is int and not self.readers and not self.inherited:

@@ -12,7 +12,7 @@ from .. import choice, primitives, validation
 from ..validation import Array, Rng
 from . import exponential, vectors
 from .fields import make_array
-from .functions import ANY_ORDER, REPLACED, by_type, jit, tuned
+from .functions import ANY_ORDER, REPLACED, by_type, compiled, jit, tuned
 from .instances import Instance
 from .lanes import LANES, put_exponents
 from .layout import SPARE_LENGTH, WORD
@@ -74,10 +74,16 @@ def room(typing_context: TypingContext, owner: Type, size: Type) -> Intrinsic:
     return vector(owner, types.int64), lower
 
 
+@compiled
+def empty(size: int) -> Any:
+    """``np.empty``, which Numba takes a tenth of a second to compile."""
+    return room(None, size)
+
+
 # A policy's last bits matter only to a draw that falls within them, less than once in 10¹² steps.
 # That is not so for values that argmax compares, where they would decide between equal records.
 quick = ModuleType("quick")  # stands for both math and np
-vars(quick).update(exp=exponential.power_of_two, empty=lambda size: room(None, size))
+vars(quick).update(exp=exponential.power_of_two, empty=empty)
 unshifted = variant(choice.softmax, math=quick, np=quick, largest=lambda values: 0.0)
 softmax_of_exponents = jit(tuned(ANY_ORDER)(unshifted))
 policy_draw = tuned({"nsz"})(variant(choice.categorical, require_probabilities=validation.as_list))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..primitives import AHEAD, Prefetched
 from ..validation import Rng
-from .functions import OPTIONS
+from .functions import OPTIONS, compiled
 from .images import apart
 from .numba_types import Body, Compiled, Intrinsic, Type, TypingContext
 
@@ -84,6 +84,7 @@ def bit_generator(rng: Type) -> Body:
     return lambda rng: words(rng)
 
 
+@compiled
 def next_uint64(s: NDArray[np.uint64]) -> Any:
     word = s[0] + s[1] + s[3]
     s[0], s[1] = s[1] ^ (s[1] >> u64(11)), s[2] + (s[2] << u64(3))
@@ -91,22 +92,24 @@ def next_uint64(s: NDArray[np.uint64]) -> Any:
     return word
 
 
+@compiled
 def next_uint32(s: NDArray[np.uint64]) -> Any:
     s[5] = u64(1) - s[5]
     if not s[5]:
         return np.uint32(s[4] >> u64(32))
-    s[4] = generator_core.next_uint64(s)
+    s[4] = next_uint64(s)
     return np.uint32(s[4])
 
 
+@compiled
 def next_double(s: NDArray[np.uint64]) -> Any:
-    return np.int64(generator_core.next_uint64(s) >> u64(11)) * 2.0**-53
+    return np.int64(next_uint64(s) >> u64(11)) * 2.0**-53
 
 
-def register(draw: Body) -> None:
+def register(draw: Compiled) -> None:
     """Give one of Numba's sources of bits a meaning for our type of state, and for that alone."""
     source = getattr(generator_core, draw.__name__)
-    overload(source, OPTIONS, strict=False)(lambda s: draw if s == WORDS else None)
+    overload(source, OPTIONS, strict=False)(lambda s: draw.py_func if s == WORDS else None)
 
 
 for draw in (next_uint64, next_uint32, next_double):
