@@ -46,6 +46,13 @@ def test_a_wide_table_keeps_each_number_under_its_headings(reader):
     assert page.locator("table:visible").count() == 1
 
 
+def test_a_narrow_table_stays_whole_beside_a_wide_one(reader):
+    tables = WIDE.iloc[:, :2].to_html(classes="narrow") + WIDE.to_html(classes="wide")
+    page = on_a_phone(reader, f'<div class="output text_html">{tables}</div>')
+    assert page.locator(".wide.book-part").count() > 1
+    assert page.locator(".narrow.book-part").count() == 0
+
+
 def test_a_printed_table_continues_below_itself(reader):
     printed = (
         "A <b>sentence</b> that is longer than the screen is wide stays whole.\n"

@@ -1,5 +1,7 @@
 // Makes whatever is too wide for the page fit it, so that nothing is cut off on a phone or on paper.
 // Each kind of block has a function that undoes its own changes and then makes those now needed.
+// It yields between measuring and changing, so that all the blocks can take each step together:
+// the browser lays the page out afresh for every measure that follows a change.
 (() => {
   const HANG = 2; // columns by which a wrapped line hangs: not 4, which would read as Python's indent
   const NARROWEST_COLUMN = 15; // characters; a printed table's last column wraps within itself if wider
@@ -13,11 +15,13 @@
 
   const originals = new WeakMap();
 
-  function fitText(pre) {
+  function* fitText(pre) {
     if (originals.has(pre)) pre.innerHTML = originals.get(pre);
+    yield;
     if (!overflows(pre)) return;
+    yield;
     originals.set(pre, pre.innerHTML);
-    const room = columnsOf(pre);
+    const room = yield* columnsOf(pre);
     const printed = pre.closest(".output.stream, .output.text_plain");
     if (printed) pre.textContent = withTablesSplit(withSentencesJoined(pre.textContent), room);
     const lines = pre.innerHTML.match(/.*\n|.+/g); // Pygments closes its tags on every line
@@ -30,13 +34,15 @@
     }
   }
 
-  function columnsOf(pre) {
+  function* columnsOf(pre) {
     const ruler = pre.appendChild(document.createElement("div"));
-    const room = ruler.getBoundingClientRect().width;
-    ruler.style.width = "1ch";
-    const columns = Math.floor(room / ruler.getBoundingClientRect().width);
+    const column = ruler.appendChild(document.createElement("div"));
+    column.style.width = "1ch";
+    yield;
+    const [room, width] = [ruler, column].map((box) => box.getBoundingClientRect().width);
+    yield;
     ruler.remove();
-    return columns;
+    return Math.floor(room / width);
   }
 
   // A sentence that was printed over several lines would be ragged if each line wrapped by itself.
@@ -75,11 +81,15 @@
 
   // A table of results is split into several, one below the other, which all repeat its index.
 
-  function fitResults(table) {
+  function* fitResults(table) {
     const box = table.parentElement.closest(".output");
+    const rightOf = (element) => element.getBoundingClientRect().right;
+    const juts = (part) => rightOf(part) + box.scrollLeft > rightOf(box) + 1; // a box may hold several
     while (table.nextElementSibling?.matches(".book-part")) table.nextElementSibling.remove();
     table.hidden = false;
-    if (!overflows(box)) return;
+    yield;
+    if (!juts(table)) return;
+    yield;
     const first = table.tBodies[0].rows[0];
     const keys = first.querySelectorAll("th").length || 1;
     const values = first.cells.length - keys;
@@ -90,7 +100,9 @@
       );
       table.after(...parts);
       table.hidden = true;
-      if (!overflows(box) || count === values) return;
+      yield;
+      if (!parts.some(juts) || count === values) return;
+      yield;
       for (const part of parts) part.remove();
     }
   }
@@ -117,13 +129,18 @@
   // A table of text is set tighter. Failing that, it becomes a list of its rows, in which each cell
   // carries its column's name.
 
-  function fitProse(table) {
+  function* fitProse(table) {
     table.classList.remove("book-tight", "book-stacked");
     for (const name of table.querySelectorAll(".book-column")) name.remove();
-    table.classList.toggle("book-tight", overflows(table.parentElement));
+    yield;
+    const wide = overflows(table.parentElement);
+    yield;
+    table.classList.toggle("book-tight", wide);
+    yield;
     const [head, ...rows] = table.rows;
     const tall = rows.some((row) => row.offsetHeight > TALLEST_ROW * table.offsetWidth);
     if (!tall && !overflows(table.parentElement)) return;
+    yield;
     table.classList.remove("book-tight");
     table.classList.add("book-stacked");
     for (const cell of table.querySelectorAll("td")) {
@@ -136,10 +153,12 @@
 
   // A displayed formula shrinks.
 
-  function fitFormula(box) {
+  function* fitFormula(box) {
     box.style.fontSize = "";
+    yield;
     if (!box.querySelector("mjx-math") || !overflows(box)) return;
     const scale = Math.floor((100 * box.clientWidth) / box.scrollWidth - 1) / 100;
+    yield;
     box.style.fontSize = `${Math.max(scale, SMALLEST_FORMULA)}em`;
   }
 
@@ -152,9 +171,9 @@
 
   function fit(part) {
     for (const [selector, fitter] of Object.entries(FITTERS)) {
-      for (const block of part.querySelectorAll(selector)) {
-        if (!block.closest("details:not([open])")) fitter(block);
-      }
+      const blocks = [...part.querySelectorAll(selector)];
+      let fitting = blocks.filter((block) => !block.closest("details:not([open])")).map(fitter);
+      while (fitting.length) fitting = fitting.filter((steps) => !steps.next().done);
     }
   }
 
