@@ -79,6 +79,8 @@ def figure(
         FigureClass=CheckedFigure,
         **options,
     )
+    if plt.get_backend().endswith("inline"):  # a notebook would draw it once more, unseen
+        vars(fig.canvas)["draw_idle"] = lambda: None
     for ax in fig.axes:
         ax.set_prop_cycle(color=CYCLE)
         ax.spines[["top", "right"]].set_visible(False)
