@@ -19,6 +19,8 @@ from tools.pages import PAGES, ROOT
 
 CHAPTERS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 844}
+# Routing each request through the test would do too, but it turns the browser's caches off.
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 def build(output, *options, repository=""):
@@ -70,23 +72,23 @@ def chromium():
         give_up = pytest.fail if os.environ.get("REQUIRE_CHROMIUM") == "1" else pytest.skip
         give_up(f"the site is not tested in a browser, because {MISSING}")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[LOOPBACK_ONLY])
 
 
 class Reader:
-    """A browser tab that notes every fault, and lets no request leave the site."""
+    """A browser tab that notes every fault, and every request that would leave the site."""
 
     def __init__(self, browser, address):
         self.address, self.faults = address, []
         self.page = browser.new_page(viewport=DESKTOP, reduced_motion="reduce")
         self.page.set_default_timeout(20_000)
-        self.page.route(lambda url: not url.startswith(address), self.refuse)
+        self.page.on("request", self.watch)
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error}"))
         self.page.on("console", self.note)
 
-    def refuse(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def watch(self, request):
+        if not request.url.startswith((self.address, "blob:", "data:")):
+            self.faults.append(f"outside request: {request.url}")
 
     def note(self, message):
         if message.type == "error":  # a missing file is reported here too

@@ -14,7 +14,7 @@ from tools.live import fetching
 from tools.live.inpage.playground import AGENTS, BANDITS, OWN_BANDIT
 from tools.live.inpage.requests import answer
 from tools.live.inpage.running import MOST_OUTPUT, run_code
-from tools.live.starters import BLANK, race_lines, starters
+from tools.live.starters import BLANK, race_lines, starter
 
 CHECK = 'with bl.self_check("double") as check:\n    check.call(double, 2, gives=4)'
 
@@ -93,7 +93,7 @@ def test_the_playground_offers_every_agent():
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_a_starter_is_a_copy_that_plays_as_the_librarys_agent(name):
-    names = run_code(starters()[name])
+    names = run_code(starter(AGENTS[name]))
     assert type(names["agent"]).__module__ == "__main__"
     assert repr(names["like"]) == repr(AGENTS[name])
     contextual = hasattr(names["agent"], "observe")

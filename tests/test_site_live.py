@@ -8,7 +8,7 @@ from copy import copy
 from functools import cache
 
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 from site_fixtures import CHAPTERS, PHONE, ROOT, Reader
 
@@ -97,7 +97,8 @@ def requests_of(page):
 
 @cache
 def editors_of(site, name):
-    page = BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser")
+    only = SoupStrainer(id="exercises")
+    page = BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser", parse_only=only)
     return page.select(".bl-live")
 
 
