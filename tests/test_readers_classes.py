@@ -320,6 +320,20 @@ def has_a_set(self, rng):
     return len({1, self.t})
 
 
+def tidies_up(self, rng):
+    try:
+        return int(self.Q[self.t])
+    finally:
+        self.Q[0] = 0
+
+
+def catches(self, rng):
+    try:
+        return int(self.Q[self.t])
+    except IndexError:
+        return 0
+
+
 SHARED = [0, 1]
 
 
@@ -344,6 +358,9 @@ SHARED = [0, 1]
         (truncates, {"table": np.zeros((1, 1), int)}, "dtype=float"),
         (becomes_an_array, {"last": None}, "Start it as the kind of value"),
         (replaces_a_row, {"A": [np.zeros(2), np.ones(2)]}, "replaces a row"),
+        (tidies_up, {}, "(?s)step 1100.*arose within try"),
+        (catches, {}, "except Exception"),
+        (lambda self, rng: next(reversed(range(3))), {}, "Count down"),
         (has_a_set, {}, "set in another order"),
         (lambda self, rng: self.t * self.big % 3, {"big": 2**60}, "(?s)step 1100.*64 bits"),
         (lambda self, rng: int(2**-self.t), {}, "negative power"),
@@ -405,6 +422,7 @@ def finds_no_best(self, rng):
     ("select", "error"),
     [
         (finds_no_best, UnboundLocalError),
+        (lambda self, rng: len(self.Q[self.Q[1:] == 0]), IndexError),
         (lambda self, rng: rng.choice(np.flatnonzero(self.Q)), ValueError),
         (lambda self, rng: rng.poisson(self.Q[0] - 1), ValueError),
     ],

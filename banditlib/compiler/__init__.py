@@ -5,9 +5,9 @@ From objects to memory:
     and ``images`` holds the bytes.
 From a function to machine code:
     ``functions`` makes the copy to compile. ``pipeline`` takes it through ``inheritance`` and
-    ``rewrites`` (for what Numba lacks), ``checks``, ``guards`` and ``unassigned`` (for what it
-    would get wrong) and ``branches``. ``refusals`` words what cannot be compiled.
-    ``lookups`` shortens Numba's part and ``libraries`` LLVM's.
+    ``rewrites`` (for what Numba lacks), ``checks``, ``guards``, ``shapes`` and ``unassigned``
+    (for what it would get wrong) and ``branches``. ``refusals`` words what cannot be compiled.
+    ``lookups`` and ``statements`` shorten Numba's part, and ``libraries`` LLVM's.
     ``numba_types`` names the objects that they handle.
 What compiled code is given:
     ``instances`` and ``fields`` (objects), ``streams`` and ``draws`` (random numbers),

@@ -14,6 +14,7 @@ from .instances import FixedList, Instance, stored_type
 from .layout import Widened
 from .numba_types import Compilation, Expression, Statement, Type, Variable
 from .refusals import Uncompilable, message
+from .statements import index_of
 
 Refusal = tuple[str, str]  # a reason and a remedy
 FULL_WIDTH = (types.float64, types.int64, types.boolean)
@@ -78,8 +79,7 @@ class Checker:
                 if self.readers and value.fn in BOOL_ARITHMETIC and {*operands} == {types.boolean}:
                     yield "Python and NumPy do this to bools differently.", "Wrap each in int()."
         elif value.op in ("getitem", "static_getitem"):
-            index = value.index if value.op == "getitem" else value.index_var
-            yield from self.indexing(self.type_of(value.value), index)
+            yield from self.indexing(self.type_of(value.value), index_of(value))
         elif value.op == "getattr" and isinstance(self.type_of(value.value), FixedList):
             if self.readers and value.attr != "index":
                 yield f"a compiled list has no {value.attr}.", AS_ARRAY
@@ -98,8 +98,7 @@ class Checker:
     def item_assignment(self, store: Statement) -> Iterator[Refusal]:
         container, given = self.type_of(store.target), self.type_of(store.value)
         if isinstance(container, FixedList):
-            index = store.index if isinstance(store, ir.SetItem) else store.index_var
-            yield from self.indexing(container, index)
+            yield from self.indexing(container, index_of(store))
             sources = self.function._definitions[store.value.name]
             if container.ndim > 1 and any(getattr(s, "op", "") != "inplace_binop" for s in sources):
                 yield "it replaces a row of a list, which would be compiled as a copy.", AS_ARRAY

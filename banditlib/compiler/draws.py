@@ -174,10 +174,10 @@ def draw_ahead(rng: Rng) -> None:
 
 def next_normal(rng: Rng, size: Size = None) -> Any:
     """A ``Prefetched``'s normal draw. Its other kind, ``random``, is quicker drawn on the spot."""
-    taken = ints(rng)[TAKEN] & AHEAD - 1
+    taken = ints(rng)[TAKEN]
     if taken == 0:
         draw_ahead(rng)
-    ints(rng)[TAKEN] = taken + 1
+    ints(rng)[TAKEN] = (taken + 1) & (AHEAD - 1)  # wrapped here, it is loaded as it was stored
     return floats(rng)[DRAWS + taken]
 
 

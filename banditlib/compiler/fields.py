@@ -69,6 +69,10 @@ def word_of(
     return word if field.assigned else unchanging(builder, word)
 
 
+def is_in(builder: Builder, pointer: Value, field: Field, state: State) -> Value:
+    return builder.icmp_signed("==", word_of(builder, pointer, field, 0), WORD_TYPE(int(state)))
+
+
 def load(context: Context, builder: Builder, pointer: Value, field: Field, kind: Type) -> Value:
     """The value of a field, whatever its state. An array's owner is not told."""
     if field.storage in ("inline", "objects"):
@@ -98,11 +102,8 @@ def get(context: Context, builder: Builder, instance: Instance, pointer: Value, 
         call_type = getter.get_call_type(context.typing_context, (instance,), {})
         return call(context, builder, getter.dispatcher, call_type, [pointer])
     field, kind = layout.fields[name], stored_type(layout, name)
-    state = word_of(builder, pointer, field, 0) if field.unset or field.optional else None
     if field.unset:
-        with cgutils.if_unlikely(
-            builder, builder.icmp_signed("==", state, state.type(int(State.UNSET)))
-        ):
+        with cgutils.if_unlikely(builder, is_in(builder, pointer, field, State.UNSET)):
             why = (
                 f"{layout.cls.__name__}.{name} is read before it has a value of the kind that it "
                 "has later. Give it one in __init__, start or reset."
@@ -111,10 +112,7 @@ def get(context: Context, builder: Builder, instance: Instance, pointer: Value, 
     value = load(context, builder, pointer, field, kind)
     if field.optional:
         optional = context.make_helper(builder, types.Optional(kind))
-        optional.data, optional.valid = (
-            value,
-            builder.icmp_signed("==", state, state.type(int(State.SET))),
-        )
+        optional.data, optional.valid = value, is_in(builder, pointer, field, State.SET)
         kind, value = types.Optional(kind), optional._getvalue()
     return imputils.impl_ret_borrowed(context, builder, kind, value)
 

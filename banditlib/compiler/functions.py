@@ -1,6 +1,8 @@
 """Compiles a copy of a plain function, and of every function that it calls."""
 
+import inspect
 from collections.abc import Callable, Collection
+from itertools import takewhile
 from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
@@ -102,9 +104,21 @@ def copy_of(function: FunctionType, key: str) -> FunctionType:
     scope = {"__name__": __name__}
     copy = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
     copy.__kwdefaults__ = function.__kwdefaults__
+    allow_by_position(copy)
     copy.__qualname__ = f"{function.__name__}_{key}"
     vars(copy)["original"] = function
     return copy
+
+
+def allow_by_position(copy: FunctionType) -> None:
+    """Make keyword-only parameters ordinary ones, since Numba cannot pass them."""
+    code = copy.__code__
+    if code.co_kwonlyargcount and not code.co_flags & inspect.CO_VARARGS:
+        defaults = [p.default for p in inspect.signature(copy).parameters.values()]
+        last = takewhile(lambda value: value is not inspect.Parameter.empty, reversed(defaults))
+        copy.__defaults__, copy.__kwdefaults__ = tuple(last)[::-1], None
+        count = code.co_argcount + code.co_kwonlyargcount
+        copy.__code__ = code.replace(co_argcount=count, co_kwonlyargcount=0)
 
 
 def link(copy: FunctionType, function: FunctionType) -> None:

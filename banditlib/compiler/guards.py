@@ -1,4 +1,4 @@
-"""Stops a reader's compiled arithmetic at the moment when it would part from Python's.
+"""Stops a reader's compiled code at the moment when it would part from Python's.
 
 Python's ints never overflow, and its floats raise errors where a processor gives inf or nan.
 """
@@ -12,12 +12,12 @@ from numba import types
 from numba.core import cgutils, ir
 
 from .fields import put
-from .functions import is_ours, original_of
+from .functions import original_of
 from .instances import Instance
 from .numba_types import Expression, Statement, Type, Value, Variable
 from .refusals import Uncompilable, message
-from .rewrites import constant
-from .statements import BriefLower
+from .rewrites import constant, is_guarded
+from .shapes import FittingLower
 
 INT_LIMIT = 2.0**63
 CHECKED = {"add": "sadd", "sub": "ssub", "mul": "smul"}  # LLVM's forms that report overflow
@@ -27,9 +27,10 @@ NO_INT = "a float is nan, or too large for an int of 64 bits.", "Test it first."
 BY_ZERO = "it divides by zero.", "Test for zero first."
 NO_NUMBER = "Python raises an error here, or gives no real number.", "Test the values first."
 NEGATIVE_POWER = "an int has a negative power.", "Make the base a float, as in 2.0 ** -n."
+LOST_ERROR = "an error arose within try, and cannot be passed on.", "Take the try away to see it."
 
 
-class GuardedLower(BriefLower):
+class GuardedLower(FittingLower):
     """Turns statements into LLVM's instructions, and adds the guards."""
 
     def init(self) -> None:
@@ -37,11 +38,11 @@ class GuardedLower(BriefLower):
         # Without this mark, Numba 0.62 counts no references in a method that only keeps an array.
         self.module.add_named_metadata("numba_args_may_always_need_nrt", [self.fndesc.qualname])
         self.original = original_of(self.func_ir.func_id.func)
-        owner = next(iter(self.fndesc.argtypes), None)
-        inherited = isinstance(owner, Instance) and not owner.plan.trusted
-        self.guarded = inherited or not is_ours(self.original)
+        self.guarded = is_guarded(self.original, self.fndesc.argtypes)
 
     def lower_inst(self, inst: Statement) -> Value:
+        if isinstance(inst, ir.StaticRaise) and "op code RERAISE" in str(inst.exc_args):
+            self.refuse_if(cgutils.true_bit, LOST_ERROR)  # Numba would report a fault of its own
         owner = self.typeof(inst.target.name) if isinstance(inst, ir.SetAttr) else None
         if not isinstance(owner, Instance):
             return super().lower_inst(inst)

@@ -11,7 +11,6 @@ class Part(JITCodeLibrary):
 
     def finalize(self) -> None:
         module = self._final_module
-        module.data_layout = self._codegen._data_layout
         for library in dict.fromkeys(self._linking_libraries):
             self.finished |= getattr(library, "finished", frozenset())
             if not isinstance(library, Finished):

@@ -116,7 +116,7 @@ class Pipeline(compiler.CompilerBase):
             passes.add_pass_after(step, untyped_passes.InlineClosureLikes)
         passes.add_pass_after(CHECK_TYPES, typed_passes.PreLowerStripPhis)
         ours, idle = (FOR_SIMPLE, IDLE) if is_simple(state.func_id.func) else (FOR_ALL, set())
-        steps = Steps("banditlib")
+        steps = Steps(passes.pipeline_name)
         steps.passes = [(ours.get(step, step), w) for step, w in passes.passes if step not in idle]
         steps.finalize()
         return [steps]

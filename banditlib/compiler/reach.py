@@ -94,8 +94,8 @@ class Reach:
             return self.seen.get(value) or self.trace_function(value)
         if depth < DEEPEST_NAMESPACE and (held := members(value, names)) is not None:
             return tuple((name, self.trace(item, names, depth + 1)) for name, item in held.items())
-        if isinstance(value, ModuleType):
-            return value.__name__
+        if isinstance(value, dict):  # compiled code cannot use one, and it may be as long as any
+            return "dict"
         if isinstance(value, np.ndarray):
             self.arrays.append(value)
             return repr((value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()))

@@ -19,6 +19,9 @@ REMEDIES = {  # by words in Numba's message
     "Cannot capture": "Replace the lambda by a loop, or by np.argmax.",
     "array_mean": "Use sum(axis=...), and divide.",
     "multivariate_normal": "Use mean + np.linalg.cholesky(cov) @ rng.standard_normal(d).",
+    "re-entrant": "A method cannot call itself. Use a loop, or a function outside the class.",
+    "exception_match": "Write except Exception, or test the values first.",
+    "'reversed'": "Count down, as in range(n - 1, -1, -1).",
     "Cannot bind": "If it calls a library agent's start, reset Q, N and t yourself instead.",
 }
 SOURCES_OF_CHANCE = (random, np.random, np.random.default_rng, *GENERATORS)

@@ -1,5 +1,6 @@
 """Changes to a function before Numba works out its types. None changes what the function does."""
 
+from collections.abc import Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..introspection import home, module_of
 from . import replacements, shortcuts
 from .functions import is_ours, jit, original_of
 from .instances import Instance
-from .numba_types import Compilation, Expression, Function, Variable
+from .numba_types import Compilation, Expression, Function, Type, Variable
 from .refusals import Uncompilable, line_of_own_draw, message
 
 LACKING = {np.array: replacements.array_copy, np.clip: replacements.clip}
@@ -46,6 +47,12 @@ def constant(function: Function, variable: Variable) -> Any:
     return None
 
 
+def is_guarded(function: FunctionType, kinds: Sequence[Type]) -> bool:
+    """Whether a function is a reader's, or a method that a reader's class inherits."""
+    owner = kinds[0] if kinds else None
+    return not is_ours(function) or (isinstance(owner, Instance) and not owner.plan.trusted)
+
+
 class Rewriter:
     """Goes through a function's statements, and may put new ones before each."""
 
@@ -54,7 +61,7 @@ class Rewriter:
         self.readers = not is_ours(self.original)
         owner = state.args[0] if state.args else None
         self.trusted = isinstance(owner, Instance) and owner.plan.trusted
-        self.inherited = isinstance(owner, Instance) and not self.trusted  # so it is guarded
+        self.guarded = is_guarded(self.original, state.args)
         self.spare_is_free = self.trusted
 
     def run(self) -> None:
@@ -96,7 +103,7 @@ class Rewriter:
             value.func = self.name(shortcuts.empty)
         elif callee is float:
             value.func = self.name(replacements.as_float)
-        elif callee is int and not self.readers and not self.inherited:
+        elif callee is int and not self.guarded:
             value.func = self.name(replacements.as_int)
         elif callee is argmax and module_of(self.original) not in UNHINTED:
             value.func = self.name(shortcuts.hinted(argmax))

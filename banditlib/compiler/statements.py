@@ -8,7 +8,7 @@ from functools import cache
 
 from llvmlite import ir as llvm
 from numba import types
-from numba.core import callconv, cgutils, datamodel, imputils, ir, lowering
+from numba.core import callconv, cgutils, datamodel, dispatcher, imputils, ir, lowering
 from numba.np import arrayobj
 
 from .numba_types import (
@@ -33,6 +33,11 @@ RANGE, COUNTER = types.range_state64_type, types.range_iter64_type
 def is_counted(kind: Type) -> bool:
     """Whether such a value holds an array or a list, whose references must be counted."""
     return bool(datamodel.default_manager[kind].contains_nrt_meminfo())
+
+
+def index_of(access: Statement | Expression) -> Variable:
+    """The variable in the brackets. Numba keeps a constant's under another name, or has None."""
+    return access.index if isinstance(access.index, ir.Var) else access.index_var
 
 
 def assembled(builder: Builder, kind: ValueType, parts: Values) -> Value:
@@ -91,7 +96,7 @@ class BriefLower(lowering.Lower):
             value = self.lower_assign(self.typeof(inst.target.name), inst)
             return self.storevar(value, inst.target.name)
         if isinstance(inst, ir.SetItem | ir.StaticSetItem):
-            index = inst.index if isinstance(inst, ir.SetItem) else inst.index_var
+            index = index_of(inst)
             if self.is_item(inst.target, index) and isinstance(self.kind(inst.value), NUMBER):
                 array, place = self.kind(inst.target), self.item(inst.target, index)
                 value = self._cast_var(inst.value, array.dtype)
@@ -100,7 +105,7 @@ class BriefLower(lowering.Lower):
 
     def lower_expr(self, resty: Type, expr: Expression) -> Value:
         if expr.op in ("getitem", "static_getitem"):
-            index = expr.index if expr.op == "getitem" else expr.index_var
+            index = index_of(expr)
             if self.is_item(expr.value, index):
                 array, place = self.kind(expr.value), self.item(expr.value, index)
                 value = arrayobj.load_item(self.context, self.builder, array, place)
@@ -118,7 +123,7 @@ class BriefLower(lowering.Lower):
         function = getattr(callee, "dispatcher", None) or getattr(callee, "typing_key", None)
         is_length = function is len and isinstance(call_type.args[0], types.Array)
         is_range = function is range and call_type.return_type == RANGE
-        if not (is_length or is_range or isinstance(function, Compiled)):
+        if not (is_length or is_range or isinstance(function, dispatcher.Dispatcher)):
             return super()._lower_call_normal(callee, expr, call_type)
         args = [*self.fold_call_args(callee, call_type, expr.args, expr.vararg, expr.kws)]
         if is_length:
@@ -137,7 +142,7 @@ class BriefLower(lowering.Lower):
         place = self.context.data_model_manager[kind].get_field_position(name)
         return self.builder.extract_value(value, [place, *within])
 
-    def is_item(self, container: Variable, index: Variable | None) -> bool:
+    def is_item(self, container: Variable, index: Variable) -> bool:
         """Whether this is an array of numbers, with one int for each of its axes."""
         array = self.kind(container)
         if not (index and isinstance(array, types.Array) and isinstance(array.dtype, NUMBER)):
