@@ -1,5 +1,6 @@
 """The book's Sphinx extension. ``_config.yml`` loads it, so one build makes the whole site."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,7 @@ def keep_colons(app: Sphinx, what: str, name: str, obj: Any, opts: Any, lines: l
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    gc.set_threshold(50_000)  # a build keeps most of what it makes, so look for garbage seldom
     app.setup_extension("tools.search.extension")
     app.add_directive("exercise-index", exercise_links.ExerciseIndex)
     app.connect("doctree-resolved", exercise_links.link_mentions)
