@@ -66,23 +66,29 @@ def has_rival(
 def put_exponents(
     typing_context: TypingContext, values: Type, first: Type, beta: Type, top: Type, out: Type
 ) -> Intrinsic:
-    """Store ``beta * (value - top)`` for a group, but no less than ``LEAST_EXPONENT``, which is
-    also what the lanes past the end get. Return whether any is beyond ``SAFE_EXPONENT``.
+    """Store ``beta * value`` for a group, and return whether any is beyond ``SAFE_EXPONENT``.
+
+    Unless ``top`` is None, it is first taken from each value, and no less than ``LEAST_EXPONENT``
+    is stored. That is also what the lanes past the end get.
     """
+    shifted = top != types.none
 
     def lower(context: Context, builder: Builder, _: Signature, args: Values) -> Value:
         group, inside = group_of(context, builder, values, args[0], args[1])
-        scale, shift = (in_every_lane(builder, value) for value in args[2:4])
-        x, least = builder.fmul(scale, builder.fsub(group, shift)), FLOATS([LEAST_EXPONENT] * LANES)
+        if shifted:
+            group = builder.fsub(group, in_every_lane(builder, args[3]))
+        x = builder.fmul(in_every_lane(builder, args[2]), group)
+        least = FLOATS([LEAST_EXPONENT] * LANES)
         padded = builder.select(inside, x, least)
-        limited = builder.select(builder.fcmp_ordered("<", padded, least), least, padded)
+        if shifted:
+            padded = builder.select(builder.fcmp_ordered("<", padded, least), least, padded)
         start = builder.gep(context.make_array(out)(context, builder, args[4]).data, [args[1]])
         start = builder.bitcast(start, FLOATS.as_pointer())
-        builder.store(limited, start, align=WORD)
+        builder.store(padded, start, align=WORD)
         limit = FLOATS([SAFE_EXPONENT**2] * LANES)
         return any_of(builder, builder.fcmp_ordered(">", builder.fmul(x, x), limit))
 
-    return types.boolean(values, types.int64, types.float64, types.float64, out), lower
+    return types.boolean(values, types.int64, types.float64, top, out), lower
 
 
 @intrinsic(prefer_literal=True)

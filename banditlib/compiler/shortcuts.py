@@ -95,7 +95,7 @@ def policy_softmax(values: Array, beta: float = 1.0, owner: object = None) -> An
     scale = beta * exponential.LOG2_E
     padded, risky = room(owner, (len(values) + LANES - 1) // LANES * LANES), False
     for group in range(len(padded) // LANES):  # usually nothing need be subtracted
-        risky |= put_exponents(values, LANES * group, scale, 0.0, padded)
+        risky |= put_exponents(values, LANES * group, scale, None, padded)
     if risky:
         top = primitives.largest(values)
         for group in range(len(padded) // LANES):
