@@ -7,12 +7,13 @@ from numba.core.codegen import JITCodeLibrary
 class Part(JITCodeLibrary):
     """A function that is inlined wherever it is called, so it is only tidied."""
 
-    finished: frozenset["Finished"] = frozenset()  # those that it calls, at any depth
+    callees: frozenset["Part"] = frozenset()  # at any depth
 
     def finalize(self) -> None:
         module = self._final_module
         for library in dict.fromkeys(self._linking_libraries):
-            self.finished |= getattr(library, "finished", frozenset())
+            if isinstance(library, Part):
+                self.callees |= {library, *library.callees}
             if not isinstance(library, Finished):
                 module.link_in(library._get_module_for_linking(), preserve=True)
         self.improve()
@@ -51,7 +52,6 @@ class Finished(Part):
 
     def improve(self) -> None:
         self.optimize(unrolling=False)  # each loop must turn it into machine code
-        self.finished |= {self}
         self._finalized = True
 
 
@@ -61,8 +61,11 @@ class Whole(Part):
     def improve(self) -> None:
         self.hide()
         self.optimize(unrolling=True)
-        for library in sorted(self.finished, key=lambda library: -len(library.finished)):
-            self._final_module.link_in(library._get_module_for_linking(), preserve=True)
+        if any(library.name.startswith("policy_softmax") for library in self.callees):
+            self.optimize(unrolling=False)  # only unrolled can its probabilities stay in registers
+        for library in sorted(self.callees, key=lambda library: -len(library.callees)):
+            if isinstance(library, Finished):
+                self._final_module.link_in(library._get_module_for_linking(), preserve=True)
         self.hide()
         self._final_module.verify()
         self._finalize_final_module()
