@@ -29,6 +29,7 @@ sphinx:
     tools.live.extension: .
   config:
     language: en
+    templates_path: [tools/templates] # the theme's layout, without the scripts that no page needs
     html_static_path: [chapters/_static]
     html_css_files: [book.css]
     html_js_files: [fitting.js, navigation.js]

@@ -110,3 +110,9 @@ def test_the_example_agent_in_the_authoring_guide_runs():
     failed, attempted = doctest.testfile(str(ROOT / "docs/authoring.md"), False, encoding="utf-8")
     assert attempted
     assert not failed
+
+
+def test_beside_mathjax_a_chapter_loads_few_scripts(site, pages):
+    sources = [urlsplit(script["src"]).path for script in pages[CHAPTERS[0]].select("script[src]")]
+    sizes = [(site / "chapters" / path).stat().st_size for path in sources if "mathjax" not in path]
+    assert 0 < sum(sizes) < 250_000

@@ -4,5 +4,5 @@ extension.py   the Sphinx extension, which writes the search page and all that i
 passages.py    cuts a page into passages, and gives each an id to link to
 ranking.js     finds the passages that best match a query, with MiniSearch
 results.js     the search page's script, which shows them
-templates/     the search page, and the theme's layout without Sphinx's search scripts
+templates/     the search page
 """
