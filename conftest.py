@@ -1,12 +1,16 @@
 """Settings for every test, and for the kernels that nbval starts."""
 
 import os
+import runpy
 import sys
+from pathlib import Path
 
 import pytest
 
 os.environ["BANDITLIB_PROGRESS"] = "0"  # a bar would make outputs depend on the machine's speed
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already fill every core
+os.environ["PYTHONSTARTUP"] = str(Path(__file__).parent / "tests" / "startup.py")  # for kernels
+runpy.run_path(os.environ["PYTHONSTARTUP"])
 
 
 def pytest_xdist_auto_num_workers():

@@ -2,7 +2,7 @@
 
 Each edit changes a value where it is defined and nowhere else, as a reader would:
 
-- sizes: a number given to ``runs``, ``steps``, ``T`` or ``score_last`` shrinks;
+- sizes: a number given to one of ``REPEATS`` or ``LENGTHS`` shrinks;
 - parameters: a number passed to a class of ``bl`` is halved;
 - labels: in a dict of agents each label changes, and one more agent joins;
 - sliders: only the first and the last of a slider's values stay.
@@ -12,6 +12,7 @@ import ast
 import math
 
 FEW_RUNS = 6
+REPEATS, LENGTHS = ("runs", "logs"), ("steps", "score_last", "samples")
 
 
 def is_number(node):
@@ -45,9 +46,9 @@ def bindings(tree):
 
 def edit_sizes(tree):
     for name, value in bindings(tree):
-        if name.lower() == "runs" and is_number(value):
+        if name.lower() in REPEATS and is_number(value):
             value.value = min(value.value, FEW_RUNS)
-        elif (name == "T" or name.lower() in ("steps", "score_last")) and is_number(value):
+        elif (name == "T" or name.lower() in LENGTHS) and is_number(value):
             value.value = min(value.value, 4 * math.isqrt(value.value))  # keeps the two in order
         elif name == "jit" and isinstance(value, ast.Constant):
             value.value = False  # so small a job is over before it would have compiled

@@ -95,7 +95,9 @@ class Reader:
             self.faults.append(f"console: {message.text} {message.location['url']}")
 
     def open(self, name, viewport=DESKTOP):
-        self.page.set_viewport_size(viewport)
+        if self.page.viewport_size != viewport:
+            self.page.goto("about:blank")  # or the last page would be laid out again
+            self.page.set_viewport_size(viewport)
         self.page.goto(f"{self.address}{name}.html")
         self.settle()
         return self.page

@@ -180,7 +180,8 @@ def has_picture(cell):
 def kernel():
     """One kernel serves every chapter, since starting one takes longer than most chapters do."""
     manager = AsyncKernelManager()
-    run_sync(manager.start_kernel)(cwd=CHAPTERS, extra_arguments=["--HistoryManager.enabled=False"])
+    options = ["--HistoryManager.enabled=False", "--InlineBackend.print_figure_kwargs={'dpi': 40}"]
+    run_sync(manager.start_kernel)(cwd=CHAPTERS, extra_arguments=options)
     yield manager
     run_sync(manager.shutdown_kernel)(now=True)
 
@@ -190,7 +191,7 @@ def test_an_edited_chapter_runs_to_the_end_with_notes(notebook, code, kernel):
     for cell in code:
         if not (tagged(cell, "self-check") or tagged(cell, "given") or "stub" in cell.metadata):
             cell.source = edited(cell.source)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset_selective -f ."))
     client = NotebookClient(notebook, km=kernel, allow_errors=True)
     client.execute()
     client.kc.stop_channels()
