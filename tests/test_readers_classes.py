@@ -334,6 +334,12 @@ def catches(self, rng):
         return 0
 
 
+def returns_an_array(self, rng):
+    if self.t < 1100:
+        return 0
+    return np.flatnonzero(self.Q)
+
+
 SHARED = [0, 1]
 
 
@@ -361,6 +367,8 @@ SHARED = [0, 1]
         (tidies_up, {}, "(?s)step 1100.*arose within try"),
         (catches, {}, "except Exception"),
         (lambda self, rng: next(reversed(range(3))), {}, "Count down"),
+        (lambda self, rng: rng.integers(2.0), {}, "only ints as the ends"),
+        (returns_an_array, {}, "same kind of value on every path"),
         (has_a_set, {}, "set in another order"),
         (lambda self, rng: self.t * self.big % 3, {"big": 2**60}, "(?s)step 1100.*64 bits"),
         (lambda self, rng: int(2**-self.t), {}, "negative power"),
@@ -376,6 +384,18 @@ def test_what_would_differ_is_refused_with_the_line_and_a_remedy(select, attribu
     assert line in inspect.getsource(select)
     assert len(text) < 600
     assert "drop jit=True" in text
+
+
+@pytest.mark.parametrize(
+    ("select", "error", "words"),
+    [
+        (lambda self, rng: 0 if self.t < 1100 else self.Q[0], TypeError, "not its value"),
+        (lambda self, rng: 0 if self.t < 1100 else None, ValueError, "not None .*step 1100"),
+    ],
+)
+def test_a_late_choice_that_is_no_arm_is_named(select, error, words):
+    with pytest.raises(error, match=words):
+        bl.simulate(variant(select), coins(), runs=1, steps=1200, jit=True)
 
 
 @pytest.mark.filterwarnings("ignore:divide by zero")

@@ -1,9 +1,12 @@
 """Compiled code draws the very numbers that NumPy does."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
 import banditlib as bl
+from banditlib.compiler.distributions import REAL, WHOLE
 
 OPTIONS, ODDS = np.array([5, 7, 9]), np.array([0.2, 0.0, 0.8])
 LAST_BITS = 1e-13  # a processor with a fused multiply-add, such as Apple's, rounds once less
@@ -43,3 +46,56 @@ def test_other_draws_are_numpys():
     compiled, plain = both_ways(Mixture([0]), 6000)
     np.testing.assert_allclose(compiled, plain, rtol=LAST_BITS)
     assert plain[5::24].mean() == pytest.approx(1.6, abs=0.15)  # the choice by ODDS
+
+
+def drawing(calls):
+    """A bandit that pays call number ``which``, with the parameters ``a``, ``b`` and ``c``."""
+    branches = "".join(f"\n    if self.which == {i}: x = {call}" for i, call in enumerate(calls))
+    source = f"""def pull(self, arm, rng):
+    a, b, c, x = self.a, self.b, self.c, 0.0{branches}
+    return x if abs(x) < 1e100 else -1.0"""
+    names = {"__name__": "homework"}
+    exec(source, names)
+    return type("Drawing", (bl.GaussianBandit,), {"pull": names["pull"]})([0])
+
+
+def paid(bandit, jit):
+    """The rewards, or none if the parameters are refused."""
+    how = {"runs": 1, "steps": 40, "rng": 0, "history": True, "jit": jit}
+    try:
+        return bl.simulate(bl.EpsilonGreedy(0), bandit, **how).history.reward.tolist()
+    except ValueError:
+        return []
+
+
+def test_every_distribution_is_numpys_at_the_edges_of_its_parameters_and_beyond():
+    counts = {name: allowed.__code__.co_argcount for name, allowed in (REAL | WHOLE).items()}
+    calls = [f"rng.{name}({', '.join('abc'[:count])})" for name, count in counts.items()]
+    calls[calls.index("rng.binomial(a, b)")] = "rng.binomial(int(a), b)"
+    bandit, refused = drawing(calls), 0
+    settings = [(1e-110, 1e-110), (1e-3, 1e-3), (0.5, 1), (0, 0.5), (1, 0), (1e9, 1e-8), (2, -1)]
+    for (which, call), (a, b) in product(enumerate(calls), settings):
+        vars(bandit).update(which=which, a=float(a), b=float(b), c=3.0)
+        compiled, plain = paid(bandit, True), paid(bandit, False)
+        assert compiled == pytest.approx(plain, rel=LAST_BITS, abs=0), (call, a, b)
+        refused += not plain
+    assert 0 < refused < len(calls) * len(settings) / 2
+
+
+def test_ints_are_numpys_from_a_range_of_any_size():
+    calls = ["rng.integers(a, b)", "rng.integers(a, b, 3, endpoint=True)[1]"]
+    bandit = drawing([*calls, "rng.integers(a, b) - rng.permutation(3)[0]"])  # they share a word
+    ranges = [(0, 0), (3, 4), (0, 3 * 2**30), (0, 2**32), (-1, 2**62), (-(2**62), 2**62 + 9)]
+    for which, (a, b) in product(range(3), ranges):
+        vars(bandit).update(which=which, a=a, b=b, c=0)
+        assert paid(bandit, True) == paid(bandit, False), (which, a, b)
+
+
+@pytest.mark.parametrize("prior", [1e-3, 1e-20])
+def test_thompson_sampling_takes_a_tiny_prior(prior):
+    agent, how = bl.ThompsonBernoulli((prior, prior)), {"runs": 3, "steps": 200, "rng": 0}
+    compiled, plain = (
+        bl.simulate(agent, bl.BernoulliBandit([0.2, 0.5, 0.8]), **how, history=True, jit=jit)
+        for jit in (True, False)
+    )
+    assert compiled.history.equals(plain.history)

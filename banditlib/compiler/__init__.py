@@ -10,9 +10,9 @@ From a function to machine code:
     ``lookups`` and ``statements`` shorten Numba's part, and ``libraries`` LLVM's.
     ``numba_types`` names the objects that they handle.
 What compiled code is given:
-    ``instances`` and ``fields`` (objects), ``streams`` and ``draws`` (random numbers),
-    ``replacements`` (the primitives), and for speed ``shortcuts``, ``vectors``, ``lanes`` and
-    ``exponential``.
+    ``instances`` and ``fields`` (objects), ``streams``, ``draws`` and ``distributions`` (random
+    numbers), ``replacements`` (the primitives), and for speed ``shortcuts``, ``vectors``,
+    ``lanes`` and ``exponential``.
 The whole loop:
     ``kernels`` finds or builds it, ``arguments`` carries values in, and ``disk`` keeps it.
 """

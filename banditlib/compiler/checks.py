@@ -45,7 +45,6 @@ def check_types(state: Compilation) -> None:
 class Checker:
     def __init__(self, state: Compilation, readers: bool) -> None:
         self.function, self.types, self.readers = state.func_ir, state.typemap, readers
-        self.is_method = bool(state.args) and isinstance(state.args[0], Instance)
 
     def type_of(self, variable: Variable) -> Type:
         """A variable's type, if it is not None."""
@@ -80,15 +79,10 @@ class Checker:
                     yield "Python and NumPy do this to bools differently.", "Wrap each in int()."
         elif value.op in ("getitem", "static_getitem"):
             yield from self.indexing(self.type_of(value.value), index_of(value))
-        elif value.op == "getattr" and isinstance(self.type_of(value.value), FixedList):
-            if self.readers and value.attr != "index":
+        elif self.readers and value.op == "getattr":
+            is_list = isinstance(self.type_of(value.value), FixedList)
+            if is_list and value.attr != "index":
                 yield f"a compiled list has no {value.attr}.", AS_ARRAY
-        elif value.op == "cast" and self.readers and self.is_method:  # a return
-            wanted = {"select": types.Integer, "pull": types.Number | types.Boolean}
-            name = self.function.func_id.func_name
-            if not isinstance(self.type_of(value.value), wanted.get(name, object)):
-                what = "an int" if name == "select" else "a number"
-                yield f"{name} must return {what} every time.", "Convert it with int() or float()."
 
     def indexing(self, container: Type, index: Variable) -> Iterator[Refusal]:
         whole = index is None or isinstance(self.type_of(index), types.Integer)

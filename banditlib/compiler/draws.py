@@ -1,7 +1,7 @@
 """The methods of ``rng`` where Numba's fall short of NumPy's. They use the same random numbers.
 
 Numba takes no arrays as parameters, does not check parameters, and lacks ``integers(k)`` and
-``choice``.
+``choice``. The commonest draws are compiled into the loop, and ``distributions`` has the rest.
 """
 
 from collections.abc import Callable
@@ -11,11 +11,12 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr
+from numba.extending import infer_getattr, overload
 from numba.np.random import distributions
 
 from ..primitives import AHEAD
 from ..validation import Rng
+from .distributions import BOUNDED, REAL, WHOLE, numpys
 from .functions import OPTIONS, by_type, compiled
 from .instances import bound
 from .numba_types import Body, Compiled, Type
@@ -25,6 +26,7 @@ from .shortcuts import variant
 from .streams import (
     DRAWS,
     TAKEN,
+    WORDS,
     PrefetchedStream,
     Stream,
     Words,
@@ -57,7 +59,25 @@ one_gamma = ours(
     random_standard_normal=one_normal,
     random_standard_exponential=ours(distributions.random_standard_exponential),
 )
-one_beta = ours(distributions.random_beta, random_standard_gamma=one_gamma)
+numpys_beta, numpys_integer = numpys("beta"), numpys(BOUNDED)
+
+
+def hand_to_numpy(name: str, condition: Callable[..., bool]) -> None:
+    """Make Numba's function for a distribution call NumPy's, for our type of state alone."""
+    allowed, draw = compiled(condition), numpys(name)
+    complaint = f"a parameter of {name} is nan, or outside the range that NumPy allows"
+
+    def checked(state: Words, *parameters: float) -> Any:
+        if not allowed(*parameters):
+            raise ValueError(complaint)
+        return draw(state, parameters)
+
+    register = overload(getattr(distributions, f"random_{name}"), strict=False, target="cpu")
+    register(lambda state, *parameters: checked if state == WORDS else None)
+
+
+for law in (REAL | WHOLE).items():
+    hand_to_numpy(*law)
 
 
 @infer_getattr
@@ -102,7 +122,10 @@ def broadcasting(draw: Callable[[Any, Any, Any], Any]) -> Any:
 def betas(state: Words, a: float, b: float) -> Any:
     if not (a > 0 and b > 0):
         raise ValueError("the parameters of beta must be above 0")
-    return one_beta(state, float(a), float(b))
+    if a <= 1 and b <= 1:
+        return numpys_beta(state, (a, b))
+    wins = one_gamma(state, float(a))
+    return wins / (wins + one_gamma(state, float(b)))
 
 
 @broadcasting
@@ -121,15 +144,13 @@ def gammas(state: Words, shape: float, scale: float) -> Any:
 
 @broadcasting
 def uniforms(state: Words, low: float, high: float) -> Any:
-    if not low <= high:
-        raise ValueError("the low end of uniform cannot be above the high end")
+    if not 0 <= high - low < np.inf:
+        raise ValueError("the ends of uniform must be finite, and in rising order")
     return low + (high - low) * next_double(state)
 
 
 @broadcasting
 def binomials(state: Words, n: int, p: float) -> Any:
-    if not (n >= 0 and 0 <= p <= 1):
-        raise ValueError("binomial needs n from 0 and p from 0 to 1")
     return distributions.random_binomial(state, int(n), float(p))
 
 
@@ -197,23 +218,27 @@ def standard_normal(rng: Type, size: Type = None) -> Body:
     return lambda rng, size=None: numbas(rng).standard_normal(size)
 
 
-@compiled
-def within(rng: Rng, low: int, high: int, size: Size, endpoint: bool) -> Any:
-    if not low < high + endpoint:
+@broadcasting
+def between(state: Words, least: int, greatest: int) -> Any:
+    if not least <= greatest:
         raise ValueError("there is nothing to draw from: the range or the list is empty")
-    return numbas(rng).integers(low, high, size, np.int64, endpoint)
+    return numpys_integer(state, (least, greatest - least, 0, 0))
 
 
 @method
 def integers(
     rng: Type, low: Type, high: Type = None, size: Type = None, endpoint: Type = False
 ) -> Body:
+    ends = [low] if absent(high) else [low, high]
+    items = (getattr(end, "dtype", getattr(end, "type", end)) for end in ends)
+    if not all(isinstance(item, types.Integer) for item in items):
+        raise Obstacle("compiled code takes only ints as the ends of a range.", "Use int().")
     if absent(high):
-        return lambda rng, low, high=None, size=None, endpoint=False: within(
-            rng, 0, low, size, endpoint
+        return lambda rng, low, high=None, size=None, endpoint=False: between(
+            rng, 0, low - 1 + endpoint, size
         )
-    return lambda rng, low, high=None, size=None, endpoint=False: within(
-        rng, low, high, size, endpoint
+    return lambda rng, low, high=None, size=None, endpoint=False: between(
+        rng, low, high - 1 + endpoint, size
     )
 
 

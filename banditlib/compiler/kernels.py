@@ -17,6 +17,7 @@ from numba.core.runtime import _nrt_python
 from . import disk
 from .arguments import kind_of, passed, type_of
 from .checks import TooNarrow
+from .distributions import name_functions
 from .functions import entry_point, original_of
 from .images import Image
 from .layout import Planner, Widened
@@ -28,6 +29,7 @@ SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 COMPILER = digest((np.__version__, *(path.read_bytes() for path in SOURCES)))
 BUILT: dict[str, Callable[..., None] | Widened] = {}  # loops, or the widenings they asked for
 release = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(_nrt_python.c_helpers["MemInfo_release"])
+name_functions()
 
 
 @dataclass

@@ -199,7 +199,7 @@ class Planner:
 
         parts = {id(part) for part in parts_of(first)}
         if parts & self.constants or (stored.depth and parts & self.shared):
-            raise Unusable("is also known by another name. Give each name a copy of its own")
+            raise Unusable("has another name, or repeats a row as [row] * k does. Make copies")
         readonly = not array.flags.writeable and not (assigned and layout.trusted)
         if stored.rebound and isinstance(model, np.ndarray):
             readonly |= not model.flags.writeable or (*place, "read-only") in self.widened

@@ -21,6 +21,7 @@ REMEDIES = {  # by words in Numba's message
     "multivariate_normal": "Use mean + np.linalg.cholesky(cov) @ rng.standard_normal(d).",
     "re-entrant": "A method cannot call itself. Use a loop, or a function outside the class.",
     "exception_match": "Write except Exception, or test the values first.",
+    "unify return type": "Return the same kind of value on every path: an array is no number.",
     "'reversed'": "Count down, as in range(n - 1, -1, -1).",
     "Cannot bind": "If it calls a library agent's start, reset Q, N and t yourself instead.",
 }

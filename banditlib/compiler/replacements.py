@@ -27,7 +27,6 @@ from .numba_types import (
     Values,
 )
 from .refusals import Obstacle
-from .streams import Stream
 
 
 def replaces(function: object) -> Callable[[Any], Any]:
@@ -120,18 +119,6 @@ def clip(value: Type, low: Type, high: Type) -> Body:
     return lambda value, low, high: np.minimum(np.maximum(value, low), high)
 
 
-@by_type
-def parameter(owner: Type, value: Type) -> Body:
-    """A parameter of one of the draws that ``draws`` leaves to Numba, which does not check it."""
-
-    def checked(owner: object, value: float) -> Any:
-        if not value >= 0:
-            raise ValueError("a parameter of this distribution is negative or nan")
-        return value
-
-    return checked if isinstance(owner, Stream) else lambda owner, value: value
-
-
 @overload_method(FixedList, "index", jit_options=OPTIONS, strict=False)
 def index(values: Type, value: Type) -> Body:
     def find(values: Array, value: float) -> Any:
@@ -154,9 +141,14 @@ def is_whole(typing_context: TypingContext, value: Type) -> Intrinsic:
 @by_type
 def as_arm(choice: Type, k: Type) -> Body:
     if not isinstance(getattr(choice, "type", choice), types.Integer):
-        raise Obstacle("an arm must be an int every time.", "Convert it with int().")
+        raise Obstacle(
+            f"select must return an int every time, but it can return {choice}.",
+            "Return the arm's number, as bl.argmax does, and not its value or an array.",
+        )
 
     def checked(choice: Any, k: int) -> Any:
+        if choice is None:
+            raise PullError("arm must be a whole number from 0 to {}, not None", k - 1)
         arm = present(choice)
         if not 0 <= arm < k:
             raise PullError("arm must be a whole number from 0 to {}, not {!r}", k - 1, arm)

@@ -19,9 +19,6 @@ from .refusals import Uncompilable, line_of_own_draw, message
 LACKING = {np.array: replacements.array_copy, np.clip: replacements.clip}
 DTYPES = {int: np.int64, bool: np.bool_}
 TAKE_LISTS = {"argmax", "argmin", "max", "min", "sum", "mean", "std", "exp", "log", "sqrt"}
-UNCHECKED_DRAWS = dict.fromkeys(["lognormal", "laplace", "logistic"], 1) | dict.fromkeys(
-    ["poisson", "standard_gamma", "standard_t", "chisquare", "pareto", "weibull", "geometric"], 0
-)  # the place of the parameter that cannot be negative
 UNHINTED = (shortcuts.__name__, choice.__name__)  # the hint itself, and categorical's last resort
 DECIDED_EARLY = "Numba would answer this once, while compiling."
 DIFFERENT = {
@@ -137,10 +134,6 @@ class Rewriter:
             raise Uncompilable(message(why[0], why[1], self.original, self.loc.line))
         if callee is not None and (not hasattr(callee, "__globals__") or not_readers(callee)):
             call.args = [self.present(argument) for argument in call.args]
-        place = UNCHECKED_DRAWS.get(method, len(call.args))
-        if callee is None and place < len(call.args):
-            checked = self.call(replacements.parameter, source.value, call.args[place])
-            call.args = [*call.args[:place], self.assign(checked), *call.args[place + 1 :]]
         if isinstance(callee, np.ufunc) or getattr(callee, "__module__", "") == "numpy":
             call.args = [self.dtype(argument) for argument in call.args]
             call.kws = [(name, self.dtype(argument)) for name, argument in call.kws]

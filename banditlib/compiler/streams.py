@@ -1,7 +1,7 @@
 """NumPy's SFC64 generator as compiled code sees it: the same numbers, without a call for each.
 
 Numba's own Generator type goes through a function pointer and a reference count at every draw,
-which is a third of the cost of a step. Its distributions are reused here on a bare state.
+which is a third of the cost of a step. Its methods are reused here on a bare state.
 """
 
 from typing import Any
@@ -20,12 +20,12 @@ from .images import apart
 from .numba_types import Body, Compiled, Intrinsic, Type, TypingContext
 
 u64 = np.uint64
-LAST_WINNER = 6  # a word after the state, in which argmax keeps a hint
-TAKEN, DRAWS = 7, 8  # after that, for a Prefetched: how many of its draws are taken, and the draws
+LAST_WINNER = 5  # a word after the state, in which argmax keeps a hint
+TAKEN, DRAWS = 6, 8  # after that, for a Prefetched: how many of its draws are taken, and the draws
 
 
 class Words(types.CPointer):
-    """The state: four words, then a spare half-word and whether it is held."""
+    """The state, as NumPy lays it out: four words, then whether a half-word is spare, and that."""
 
 
 class NumbaStream(types.NumPyRandomGeneratorType):
@@ -94,11 +94,12 @@ def next_uint64(s: NDArray[np.uint64]) -> Any:
 
 @compiled
 def next_uint32(s: NDArray[np.uint64]) -> Any:
-    s[5] = u64(1) - s[5]
-    if not s[5]:
-        return np.uint32(s[4] >> u64(32))
-    s[4] = next_uint64(s)
-    return np.uint32(s[4])
+    spare, s[4] = s[4], u64(0)
+    if spare & u64(1):
+        return np.uint32(spare >> u64(32))
+    word = next_uint64(s)
+    s[4] = word >> u64(32) << u64(32) | u64(1)
+    return np.uint32(word)
 
 
 @compiled
