@@ -368,6 +368,7 @@ SHARED = [0, 1]
         (catches, {}, "except Exception"),
         (lambda self, rng: next(reversed(range(3))), {}, "Count down"),
         (lambda self, rng: rng.integers(2.0), {}, "only ints as the ends"),
+        (lambda self, rng: int(round(2.675 * (self.t > 1099), 2)), {}, "(?s)step 1100.*np.round"),
         (returns_an_array, {}, "same kind of value on every path"),
         (has_a_set, {}, "set in another order"),
         (lambda self, rng: self.t * self.big % 3, {"big": 2**60}, "(?s)step 1100.*64 bits"),
@@ -383,7 +384,7 @@ def test_what_would_differ_is_refused_with_the_line_and_a_remedy(select, attribu
     (line,) = re.findall(r"\n  line \d+: (.*)\n", text)
     assert line in inspect.getsource(select)
     assert len(text) < 600
-    assert "drop jit=True" in text
+    assert text.count("drop jit=True") == 1
 
 
 @pytest.mark.parametrize(
@@ -391,11 +392,25 @@ def test_what_would_differ_is_refused_with_the_line_and_a_remedy(select, attribu
     [
         (lambda self, rng: 0 if self.t < 1100 else self.Q[0], TypeError, "not its value"),
         (lambda self, rng: 0 if self.t < 1100 else None, ValueError, "not None .*step 1100"),
+        (lambda self, rng: int(max(self.Q[: 1100 - self.t])), ValueError, "empty sequence"),
     ],
 )
-def test_a_late_choice_that_is_no_arm_is_named(select, error, words):
+def test_a_late_fault_in_a_choice_is_named(select, error, words):
     with pytest.raises(error, match=words):
         bl.simulate(variant(select), coins(), runs=1, steps=1200, jit=True)
+
+
+def test_rounding_and_clipping_are_numpys_at_a_half_and_at_nan():
+    def select(self, rng):
+        if self.t < 1100:
+            return 0
+        rounded = round(self.x[0], 2) == np.round(2.675, 2) == 2.68
+        return int(rounded and np.isnan(np.clip(self.x, np.nan, 9.0)[0]))
+
+    agent = variant(select, x=np.array([2.675]))
+    for jit in (False, True):
+        history = bl.simulate(agent, coins(), runs=1, steps=1200, history=True, jit=jit).history
+        assert history.arm.sum() == 101
 
 
 @pytest.mark.filterwarnings("ignore:divide by zero")

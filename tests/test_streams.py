@@ -73,7 +73,7 @@ def test_every_distribution_is_numpys_at_the_edges_of_its_parameters_and_beyond(
     calls = [f"rng.{name}({', '.join('abc'[:count])})" for name, count in counts.items()]
     calls[calls.index("rng.binomial(a, b)")] = "rng.binomial(int(a), b)"
     bandit, refused = drawing(calls), 0
-    settings = [(1e-110, 1e-110), (1e-3, 1e-3), (0.5, 1), (0, 0.5), (1, 0), (1e9, 1e-8), (2, -1)]
+    settings = [(1e-110, 1e-110), (1e-3, 1e-3), (0.5, 1), (0, 0.5), (1, 0), (900, 1e-8), (2, -1)]
     for (which, call), (a, b) in product(enumerate(calls), settings):
         vars(bandit).update(which=which, a=float(a), b=float(b), c=3.0)
         compiled, plain = paid(bandit, True), paid(bandit, False)

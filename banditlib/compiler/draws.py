@@ -121,7 +121,7 @@ def broadcasting(draw: Callable[[Any, Any, Any], Any]) -> Any:
 @broadcasting
 def betas(state: Words, a: float, b: float) -> Any:
     if not (a > 0 and b > 0):
-        raise ValueError("the parameters of beta must be above 0")
+        raise ValueError("a parameter of beta is nan, or not above 0")
     if a <= 1 and b <= 1:
         return numpys_beta(state, (a, b))
     wins = one_gamma(state, float(a))
@@ -138,7 +138,7 @@ def normals(state: Words, loc: float, scale: float) -> Any:
 @broadcasting
 def gammas(state: Words, shape: float, scale: float) -> Any:
     if not (shape >= 0 and scale >= 0):
-        raise ValueError("the parameters of gamma cannot be negative")
+        raise ValueError("a parameter of gamma or exponential is nan or negative")
     return float(scale) * one_gamma(state, float(shape))
 
 

@@ -27,6 +27,7 @@ NO_INT = "a float is nan, or too large for an int of 64 bits.", "Test it first."
 BY_ZERO = "it divides by zero.", "Test for zero first."
 NO_NUMBER = "Python raises an error here, or gives no real number.", "Test the values first."
 NEGATIVE_POWER = "an int has a negative power.", "Make the base a float, as in 2.0 ** -n."
+HALFWAY = "Python and NumPy round this float differently.", "Use np.round."
 LOST_ERROR = "an error arose within try, and cannot be passed on.", "Take the try away to see it."
 
 
@@ -101,10 +102,22 @@ class GuardedLower(FittingLower):
         arguments = [self.number(argument) for argument in expr.args]
         if callee.__name__ in TO_INT and kinds == [types.float64]:
             self.refuse_if(self.beyond(arguments[0], INT_LIMIT), NO_INT)
+        to_places = callee is round and kinds == [types.float64, types.int64]
+        if to_places and not self.from_numpy(expr.args[0]):
+            self.refuse_if(self.is_halfway(*arguments), HALFWAY)
         result = super().lower_call(resty, expr)
         if module == "math" and resty == types.float64:
             self.require_number(result, arguments)
         return result
+
+    def is_halfway(self, value: Value, places: Value) -> Value:
+        """Whether shifting the point leaves a half, as 2.675 * 100 does. Python sees 2.67499..."""
+        builder, kind = self.builder, value.type
+        power = builder.module.declare_intrinsic("llvm.pow", [kind])
+        floor = builder.module.declare_intrinsic("llvm.floor", [kind])
+        shifted = builder.fmul(value, builder.call(power, [kind(10), places]))
+        fraction = builder.fsub(shifted, builder.call(floor, [shifted]))
+        return builder.fcmp_ordered("==", fraction, kind(0.5))
 
     def require_number(self, result: Value, arguments: list[Any]) -> None:
         """Python raises an error where numbers give nan, or finite numbers give infinity."""

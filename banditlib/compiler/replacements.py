@@ -113,10 +113,22 @@ def as_array(value: Type) -> Body:
 
 @by_type
 def clip(value: Type, low: Type, high: Type) -> Body:
-    """``np.clip``, which Numba cannot apply to one number."""
-    if isinstance(value, types.Array):
+    """``np.clip``, which Numba cannot apply to one number, and in which it ignores a nan limit."""
+    if absent(low) or absent(high):
         return lambda value, low, high: np.clip(value, low, high)
     return lambda value, low, high: np.minimum(np.maximum(value, low), high)
+
+
+@by_type
+def not_empty(values: Type) -> Body:
+    """The argument of ``max`` or ``min``. For an empty array Numba raises a bare StopIteration."""
+
+    def checked(values: Array) -> Any:
+        if len(values) == 0:
+            raise ValueError("max or min was given an empty sequence")
+        return values
+
+    return checked if isinstance(values, types.Array) else lambda values: values
 
 
 @overload_method(FixedList, "index", jit_options=OPTIONS, strict=False)

@@ -134,6 +134,8 @@ class Rewriter:
             raise Uncompilable(message(why[0], why[1], self.original, self.loc.line))
         if callee is not None and (not hasattr(callee, "__globals__") or not_readers(callee)):
             call.args = [self.present(argument) for argument in call.args]
+        if (callee is max or callee is min) and len(call.args) == 1:
+            call.args = [self.assign(self.call(replacements.not_empty, *call.args))]
         if isinstance(callee, np.ufunc) or getattr(callee, "__module__", "") == "numpy":
             call.args = [self.dtype(argument) for argument in call.args]
             call.kws = [(name, self.dtype(argument)) for name, argument in call.kws]

@@ -30,12 +30,15 @@ def prepared(job: Job) -> Job:
     if jit is False or (jit is None and (not job.ours or is_small(job))):
         return job
     try:
-        return compiled(job)
+        ready = compiled(job)
     except Uncompilable as reason:
         if jit:
             raise job.refusal(reason) from None
         warnings.warn(f"{job.label} runs as plain Python: {reason}", stacklevel=2)
         return job
+    if not job.ours:
+        require_agreement(rehearsal(job), rehearsal(ready))
+    return ready
 
 
 def is_small(job: Job) -> bool:
@@ -46,18 +49,21 @@ def is_small(job: Job) -> bool:
     return WORK_DONE[kind] <= PLAIN_WORK
 
 
+def rehearsal(job: Job) -> Job:
+    return job.shortened(min(job.request.steps, REHEARSAL_STEPS))
+
+
 def compiled(job: Job) -> Job:
     if job.ours:  # the library's classes make all their attributes in start and reset
         with closing(job.players()) as players:
             first, later = next(players), next(players)
         later.bandit.reset(np.random.default_rng(0))
         return replace(job, kernel=kernel_of(job.shortened(1), first, later))
-    short = job.shortened(min(job.request.steps, REHEARSAL_STEPS))
+    short = rehearsal(job)
     later = after_play(short)
     with seeded_globals(job.seed(range(1))), closing(job.players()) as players:
         kernel = kernel_of(short, next(players), later)
     require_no_draws_in_start(job)
-    require_agreement(short, replace(short, kernel=kernel))
     return replace(job, kernel=kernel)
 
 
@@ -94,7 +100,7 @@ def require_agreement(plain: Job, compiled: Job) -> None:
     same = (ours.arms == theirs.arms) & np.isclose(ours.rewards, theirs.rewards, 1e-9, 1e-12)
     if not same.all():
         run, step = np.argwhere(~same)[0] + 1
-        raise Uncompilable(
+        raise compiled.refusal(
             f"it acts differently once compiled, from run {run}, step {step}. "
             "Have it depend on nothing but its attributes and rng."
         )
