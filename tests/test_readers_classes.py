@@ -405,7 +405,8 @@ def test_rounding_and_clipping_are_numpys_at_a_half_and_at_nan():
         if self.t < 1100:
             return 0
         rounded = round(self.x[0], 2) == np.round(2.675, 2) == 2.68
-        return int(rounded and np.isnan(np.clip(self.x, np.nan, 9.0)[0]))
+        one_sided = np.isnan(np.clip(self.x, np.nan, None)[0]) and np.clip(3.0, None, 2.0) == 2
+        return int(rounded and one_sided and np.isnan(np.clip(self.x, np.nan, 9.0)[0]))
 
     agent = variant(select, x=np.array([2.675]))
     for jit in (False, True):

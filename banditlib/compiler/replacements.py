@@ -114,8 +114,10 @@ def as_array(value: Type) -> Body:
 @by_type
 def clip(value: Type, low: Type, high: Type) -> Body:
     """``np.clip``, which Numba cannot apply to one number, and in which it ignores a nan limit."""
-    if absent(low) or absent(high):
-        return lambda value, low, high: np.clip(value, low, high)
+    if absent(low):
+        return lambda value, low, high: np.minimum(value, high)
+    if absent(high):
+        return lambda value, low, high: np.maximum(value, low)
     return lambda value, low, high: np.minimum(np.maximum(value, low), high)
 
 
