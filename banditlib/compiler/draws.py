@@ -60,6 +60,7 @@ one_gamma = ours(
     random_standard_exponential=ours(distributions.random_standard_exponential),
 )
 numpys_beta, numpys_integer = numpys("beta"), numpys(BOUNDED)
+beta_allows = compiled(REAL["beta"])
 
 
 def hand_to_numpy(name: str, condition: Callable[..., bool]) -> None:
@@ -120,7 +121,7 @@ def broadcasting(draw: Callable[[Any, Any, Any], Any]) -> Any:
 
 @broadcasting
 def betas(state: Words, a: float, b: float) -> Any:
-    if not (a > 0 and b > 0):
+    if not beta_allows(a, b):
         raise ValueError("a parameter of beta is nan, or not above 0")
     if a <= 1 and b <= 1:
         return numpys_beta(state, (a, b))
